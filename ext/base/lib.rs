@@ -1,0 +1,38 @@
+//! What every built-in module stands on: how it is compiled and loaded, how Rust calls it back, and
+//! how Rust throws at it.
+
+pub mod builtins;
+pub mod code_cache;
+mod exception;
+pub mod hooks;
+pub mod lower;
+mod values;
+
+pub use exception::{Exception, settle};
+pub use values::{Fields, Undefined, string};
+
+/// Where this crate's TypeScript is.
+pub const SOURCES: &str = env!("CARGO_MANIFEST_DIR");
+
+deno_core::extension!(
+    weft_base,
+    ops = [builtins::op_builtin, values::op_private_symbol],
+    customizer = |extension: &mut deno_core::Extension| {
+        extension.external_references = builtins::external_references().into();
+    },
+);
+
+/// Declares an extension whose ops are the `OPS` of the listed modules.
+#[macro_export]
+macro_rules! extension_of {
+    ($name:ident: $($module:ident),+) => {
+        deno_core::extension!(
+            $name,
+            customizer = |extension: &mut deno_core::Extension| {
+                static OPS: std::sync::LazyLock<Vec<deno_core::OpDecl>> =
+                    std::sync::LazyLock::new(|| [$($module::OPS),+].concat());
+                extension.ops = OPS.as_slice().into();
+            },
+        );
+    };
+}

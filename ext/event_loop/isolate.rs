@@ -1,0 +1,121 @@
+//! Booting an isolate, running it to its end, and taking it down.
+
+use std::ffi::c_void;
+use std::sync::{Arc, LazyLock, OnceLock};
+
+use deno_core::{Extension, JsRuntime, RuntimeOptions, op2, v8};
+use weft_base::hooks;
+
+use crate::thread::{self, ORIGIN, Outcome, Terminator, Thread};
+use crate::{callbacks, platform, poll, rejections};
+
+/// What every isolate of the process is made from.
+pub struct Blueprint {
+    pub snapshot: &'static [u8],
+    pub extensions: fn() -> Vec<Extension>,
+    /// Sets V8's callbacks for the layers above this one.
+    pub configure: fn(&mut v8::Isolate),
+}
+
+/// One isolate's limits, in bytes. `None` leaves the choice to V8.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Limits {
+    pub young_generation: Option<usize>,
+    pub old_generation: Option<usize>,
+    pub code_range: Option<usize>,
+    pub stack: usize,
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Self { young_generation: None, old_generation: Some(4 << 30), code_range: None, stack: 4 << 20 }
+    }
+}
+
+/// What a heap may grow by while its thread unwinds: V8 aborts the process unless the allocation
+/// that hit the limit succeeds, and its largest object is 1 GiB.
+const ROOM_TO_UNWIND: usize = 2 << 30;
+
+static BLUEPRINT: OnceLock<Blueprint> = OnceLock::new();
+
+/// Starts V8. Call it before creating any thread that will run JavaScript.
+pub fn initialize(blueprint: Blueprint) {
+    BLUEPRINT.get_or_init(|| {
+        LazyLock::force(&ORIGIN);
+        JsRuntime::init_platform(Some(platform::create()));
+        blueprint
+    });
+}
+
+/// The body of a JavaScript thread.
+pub(crate) fn live(thread: &Arc<Thread>, limits: Limits) {
+    let mut runtime = boot(thread, limits);
+    let launch = poll::await_launch(thread);
+    launch.environment.adopt();
+    let interrupt = Terminator(runtime.v8_isolate().thread_safe_handle());
+    if thread.life.begin(interrupt) {
+        let state = runtime.op_state();
+        deno_core::scope!(scope, runtime);
+        let argument = (launch.prepare)(scope, &mut state.borrow_mut());
+        hooks::call(scope, "main", &[argument]);
+    } else {
+        drop(launch.prepare);
+    }
+    // `main` never returns by itself, short of a fault in the handling of an uncaught error.
+    let outcome = thread.life.end(Outcome::Exited(7));
+    (launch.stopped)(outcome);
+    platform::unregister(runtime.v8_isolate());
+    poll::discard_events(thread);
+    drop(runtime);
+    (launch.ended)(outcome);
+}
+
+fn boot(thread: &Arc<Thread>, limits: Limits) -> JsRuntime {
+    let blueprint = BLUEPRINT.get().expect("V8 is initialized before any thread starts");
+    let mut runtime = JsRuntime::new(RuntimeOptions {
+        startup_snapshot: Some(blueprint.snapshot),
+        extensions: (blueprint.extensions)(),
+        skip_op_registration: true,
+        create_params: Some(create_params(limits)),
+        ..RuntimeOptions::default()
+    });
+    let isolate = runtime.v8_isolate();
+    platform::register(isolate, thread);
+    isolate.add_near_heap_limit_callback(near_heap_limit, std::ptr::null_mut());
+    callbacks::install(isolate);
+    rejections::install(isolate);
+    (blueprint.configure)(isolate);
+    {
+        deno_core::scope!(scope, runtime);
+        hooks::adopt(scope).expect("the snapshot holds the hooks");
+        hooks::call(scope, "booted", &[]);
+    }
+    runtime
+}
+
+fn create_params(limits: Limits) -> v8::CreateParams {
+    let here = 0u8;
+    let stack_limit = (&raw const here).wrapping_sub(limits.stack).cast_mut().cast();
+    // SAFETY: the thread's stack reaches well below this address, and outlives the isolate.
+    let mut params = unsafe { v8::CreateParams::default().set_stack_limit(stack_limit) };
+    if let Some(bytes) = limits.young_generation {
+        params = params.set_max_young_generation_size_in_bytes(bytes);
+    }
+    if let Some(bytes) = limits.old_generation {
+        params = params.set_max_old_generation_size_in_bytes(bytes);
+    }
+    if let Some(bytes) = limits.code_range {
+        params = params.set_code_range_size_in_bytes(bytes);
+    }
+    params
+}
+
+extern "C" fn near_heap_limit(_data: *mut c_void, current: usize, _initial: usize) -> usize {
+    thread::with_current(|thread| thread.stop(Outcome::OutOfMemory));
+    current + ROOM_TO_UNWIND
+}
+
+#[op2(fast)]
+pub fn op_collect_garbage(scope: &mut v8::PinScope) {
+    scope.low_memory_notification();
+}

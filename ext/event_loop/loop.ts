@@ -1,0 +1,110 @@
+// The event loop. Each turn runs the poll, check, close and timers phases, in Node's order.
+
+import { op_loop_background_work, op_loop_next, op_loop_result, op_loop_wait } from "ext:ops";
+import { hooks } from "../base/hooks.ts";
+import { getAsyncContext, setAsyncContext } from "./async_context.ts";
+import { hasImmediates, runImmediates } from "./immediates.ts";
+import { Hold, isAlive } from "./liveness.ts";
+import { supervisor } from "./supervisor.ts";
+import { drain, guard } from "./ticks.ts";
+import { runTimers, timeToNextTimer } from "./timers.ts";
+
+const MAX_TOKEN = 2 ** 30 - 1;
+
+const sources = new Map<number, () => void>();
+let lastToken = 0;
+
+/**
+ * Returns a token for Rust's `Waker`, which has `onReady` run in the poll phase. A source does not
+ * keep the thread alive: take a `Hold` for that.
+ */
+export function addSource(onReady: () => void): number {
+  do lastToken = (lastToken % MAX_TOKEN) + 1;
+  while (sources.has(lastToken));
+  sources.set(lastToken, onReady);
+  return lastToken;
+}
+
+export function removeSource(token: number): void {
+  sources.delete(token);
+}
+
+/**
+ * Starts an op that completes later, by `blocking::run` or `Waker::complete`, and calls `done` with
+ * its error or else its result. Until then, the returned hold keeps the thread alive.
+ */
+export function offload<T>(start: (token: number) => unknown, done: (error: Error | null, result?: T) => void): Hold {
+  const hold = new Hold();
+  const context = getAsyncContext();
+  const token = addSource(() => {
+    removeSource(token);
+    hold.active = false;
+    setAsyncContext(context);
+    let result;
+    try {
+      result = op_loop_result() as T;
+    } catch (error) {
+      return done(error as Error);
+    }
+    done(null, result);
+  });
+  try {
+    start(token);
+  } catch (error) {
+    removeSource(token);
+    throw error;
+  }
+  hold.active = true;
+  return hold;
+}
+
+let closing: (() => void)[] = [];
+const closingHold = new Hold();
+
+/** Runs `callback` in the close phase. */
+export function afterClose(callback: () => void): void {
+  closing.push(callback);
+  closingHold.active = true;
+}
+
+function run(callback: () => void): void {
+  guard(callback, undefined);
+  drain();
+}
+
+function poll(timeout: number): void {
+  for (let events = op_loop_wait(timeout); events > 0; events--) {
+    const token = op_loop_next();
+    const onReady = token > 0 ? sources.get(token) : undefined;
+    if (onReady !== undefined) run(onReady);
+    else if (token < 0) drain();
+  }
+}
+
+function runClosing(): void {
+  const callbacks = closing;
+  closing = [];
+  closingHold.active = false;
+  callbacks.forEach(run);
+}
+
+function turn(): void {
+  poll(hasImmediates() || closingHold.active || !hasWork() ? 0 : timeToNextTimer());
+  runImmediates();
+  if (closingHold.active) runClosing();
+  runTimers();
+}
+
+const hasWork = (): boolean => isAlive() || op_loop_background_work();
+
+/** Calls `start`, and then turns the loop until nothing keeps the thread alive. */
+export function runLoop(start: () => void): void {
+  run(start);
+  do {
+    if (isAlive()) runTimers();
+    while (hasWork()) turn();
+    run(supervisor.beforeExit);
+  } while (hasWork());
+}
+
+hooks.reportUncaught = (error: unknown) => supervisor.uncaught(error);

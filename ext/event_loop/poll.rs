@@ -1,0 +1,154 @@
+//! The poll phase: waiting at the doorbell, and handing its events to `loop.ts` one by one.
+
+use std::cell::RefCell;
+use std::collections::{BTreeMap, VecDeque};
+use std::time::{Duration, Instant, SystemTime};
+
+use deno_core::{op2, v8};
+use weft_sync::spin::Spinner;
+
+use crate::thread::{self, Completion, Event, Launch, ORIGIN, Thread};
+
+/// What `op_loop_next` returns besides tokens.
+const NOTHING_TO_DO: i32 = 0;
+const RAN_TASK: i32 = -1;
+
+struct Poll {
+    /// The events of this turn. Later ones wait for the next, so that timers are never starved.
+    batch: VecDeque<Event>,
+    /// The result of the last `Event::Done`.
+    result: Option<Completion>,
+    /// V8's delayed tasks, by when they are due and then by arrival.
+    delayed: BTreeMap<(Instant, u64), v8::Task>,
+    arrivals: u64,
+    spinner: Spinner,
+}
+
+thread_local! {
+    static POLL: RefCell<Poll> = const {
+        RefCell::new(Poll {
+            batch: VecDeque::new(),
+            result: None,
+            delayed: BTreeMap::new(),
+            arrivals: 0,
+            spinner: Spinner::new(),
+        })
+    };
+}
+
+impl Poll {
+    fn wait(&mut self, thread: &Thread, timeout: Option<Duration>) {
+        if timeout != Some(Duration::ZERO) && self.batch.is_empty() && !thread.doorbell.is_rung() {
+            let start = Instant::now();
+            let task_due = self.delayed.first_key_value().map(|(&(due, _), _)| due);
+            let deadline = [timeout.map(|timeout| start + timeout), task_due].into_iter().flatten().min();
+            thread.begin_idle(start);
+            if !self.spinner.spin(start, deadline, || thread.doorbell.is_rung()) {
+                thread.doorbell.park(deadline);
+            }
+            let waited = start.elapsed();
+            self.spinner.record(waited);
+            thread.end_idle(waited);
+        }
+        if thread.doorbell.is_rung() {
+            thread.doorbell.take(&mut self.batch);
+        }
+        while let Some(task) = self.delayed.first_entry().filter(|task| task.key().0 <= Instant::now()) {
+            self.batch.push_back(Event::Task(task.remove()));
+        }
+    }
+}
+
+/// Sleeps until the thread has a program. Other events stay for its loop.
+pub(crate) fn await_launch(thread: &Thread) -> Launch {
+    POLL.with_borrow_mut(|poll| {
+        loop {
+            thread.doorbell.park(None);
+            thread.doorbell.take(&mut poll.batch);
+            let found = poll.batch.iter().position(|event| matches!(event, Event::Launch(_)));
+            if let Some(Event::Launch(launch)) = found.and_then(|index| poll.batch.remove(index)) {
+                return launch;
+            }
+        }
+    })
+}
+
+/// V8's tasks must not outlive their isolate.
+pub(crate) fn discard_events(thread: &Thread) {
+    POLL.with_borrow_mut(|poll| {
+        thread.doorbell.take(&mut poll.batch);
+        poll.batch.clear();
+        poll.delayed.clear();
+    });
+}
+
+/// Waits up to `timeout` milliseconds for events, and says how many there are.
+#[op2(fast)]
+pub fn op_loop_wait(timeout: f64) -> u32 {
+    let timeout = if timeout <= 0.0 { Some(Duration::ZERO) } else { Duration::try_from_secs_f64(timeout / 1e3).ok() };
+    POLL.with_borrow_mut(|poll| {
+        thread::with_current(|thread| poll.wait(thread, timeout));
+        poll.batch.len() as u32
+    })
+}
+
+/// Takes one event. Returns the token of the source that is ready, or else deals with the event.
+#[op2(nofast, reentrant)]
+pub fn op_loop_next(scope: &mut v8::PinScope) -> i32 {
+    match POLL.with_borrow_mut(|poll| poll.batch.pop_front()) {
+        Some(Event::Ready(token)) => token as i32,
+        Some(Event::Done(token, result)) => {
+            POLL.with_borrow_mut(|poll| poll.result = Some(result));
+            token as i32
+        }
+        Some(Event::Task(task)) => {
+            task.run();
+            RAN_TASK
+        }
+        Some(Event::Call(job)) => {
+            job(scope);
+            RAN_TASK
+        }
+        Some(Event::DelayedTask(task, due)) => POLL.with_borrow_mut(|poll| {
+            poll.arrivals += 1;
+            poll.delayed.insert((due, poll.arrivals), task);
+            NOTHING_TO_DO
+        }),
+        // V8 may have dropped the first request while it was not running JavaScript.
+        Some(Event::Stop) => {
+            scope.terminate_execution();
+            NOTHING_TO_DO
+        }
+        Some(Event::Launch(_)) | None => NOTHING_TO_DO,
+    }
+}
+
+/// Returns or throws the result that came with the last token.
+#[op2(reentrant)]
+pub fn op_loop_result<'s>(scope: &mut v8::PinScope<'s, '_>) -> v8::Local<'s, v8::Value> {
+    match POLL.with_borrow_mut(|poll| poll.result.take()) {
+        Some(result) => result(scope),
+        None => v8::undefined(scope).into(),
+    }
+}
+
+/// Whether V8 is compiling WebAssembly, and will post a task when it has finished.
+#[op2(fast)]
+pub fn op_loop_background_work(scope: &mut v8::PinScope) -> bool {
+    scope.has_pending_background_tasks()
+}
+
+/// Milliseconds since the process started.
+#[op2(fast)]
+pub fn op_now() -> f64 {
+    ORIGIN.elapsed().as_nanos() as f64 / 1e6
+}
+
+/// When the process started, in milliseconds since 1970.
+#[op2(fast)]
+pub fn op_time_origin() -> f64 {
+    static EPOCH_OFFSET: std::sync::LazyLock<Duration> = std::sync::LazyLock::new(|| {
+        (SystemTime::now() - ORIGIN.elapsed()).duration_since(SystemTime::UNIX_EPOCH).unwrap_or_default()
+    });
+    EPOCH_OFFSET.as_micros() as f64 / 1e3
+}

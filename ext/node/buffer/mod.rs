@@ -1,0 +1,5 @@
+//! The ops of `node:buffer`.
+
+use deno_core::OpDecl;
+
+pub const OPS: &[OpDecl] = &[];

@@ -1,0 +1,19 @@
+//! The `node:` modules, one file or folder each.
+
+mod buffer;
+mod child_process;
+mod flags;
+mod fs;
+mod os;
+mod perf_hooks;
+mod process;
+mod util;
+mod v8;
+mod vm;
+
+pub use flags::Flags;
+
+/// Where this crate's TypeScript is.
+pub const SOURCES: &str = env!("CARGO_MANIFEST_DIR");
+
+weft_base::extension_of!(weft_node: buffer, child_process, flags, fs, os, perf_hooks, process, util, v8, vm);

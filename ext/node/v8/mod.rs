@@ -1,0 +1,5 @@
+//! The ops of `node:v8`.
+
+use deno_core::OpDecl;
+
+pub const OPS: &[OpDecl] = &[];

@@ -1,0 +1,13 @@
+//! Every protocol by which Weft's threads talk to each other. `README.md` says why each holds, and
+//! `tests/` has their loom models.
+
+mod doorbell;
+mod life;
+mod mutation;
+mod port;
+mod primitives;
+pub mod spin;
+
+pub use doorbell::Doorbell;
+pub use life::{Interrupt, Life};
+pub use port::{Closed, Listener, Port, Queue, Receipt};

@@ -1,0 +1,138 @@
+//! The two entangled ends of a message channel.
+
+use std::mem;
+
+use crossbeam::utils::CachePadded;
+
+use crate::mutation::step;
+use crate::primitives::{Arc, Mutex, lock};
+
+/// Messages in order. The sender appends to one queue while the receiver reads another, and the two
+/// are swapped, so a stream of messages allocates nothing and the receiver locks once per batch.
+pub trait Queue: Default {
+    fn is_empty(&self) -> bool;
+}
+
+/// How to tell a port's holder that it has something to [`receive`](Port::receive).
+pub trait Listener {
+    fn notify(&self);
+}
+
+/// The channel was closed, from either end.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Closed;
+
+/// What [`Port::receive`] found.
+#[derive(Debug, PartialEq, Eq)]
+pub enum Receipt<'a, Q> {
+    /// At least one message. Remove those that you read.
+    Messages(&'a mut Q),
+    /// Nothing yet. The listener will be notified of the next message, or of the close.
+    Empty,
+    /// Nothing more will come.
+    Closed,
+}
+
+/// One end of a channel. To transfer it, move it: its unread messages go along. Dropping it closes
+/// the channel.
+pub struct Port<Q: Queue, L: Listener> {
+    inboxes: Arc<[Inbox<Q, L>; 2]>,
+    side: usize,
+    /// Taken from the inbox and not yet read. Older than anything in the inbox.
+    batch: Q,
+}
+
+type Inbox<Q, L> = CachePadded<Mutex<State<Q, L>>>;
+
+struct State<Q, L> {
+    queue: Q,
+    closed: bool,
+    listener: Option<L>,
+    /// The holder will call `receive` again unprompted, so a notification would be wasted.
+    notified: bool,
+}
+
+impl<Q, L: Listener> State<Q, L> {
+    #[inline]
+    fn notify(&mut self) {
+        if !self.notified
+            && let Some(listener) = &self.listener
+        {
+            self.notified = true;
+            listener.notify();
+        }
+    }
+}
+
+impl<Q: Queue, L: Listener> Port<Q, L> {
+    pub fn pair() -> (Self, Self) {
+        let inbox = || Mutex::new(State { queue: Q::default(), closed: false, listener: None, notified: false });
+        let inboxes = Arc::new([inbox().into(), inbox().into()]);
+        let end = |side| Self { inboxes: inboxes.clone(), side, batch: Q::default() };
+        (end(0), end(1))
+    }
+
+    pub fn is_entangled_with(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.inboxes, &other.inboxes)
+    }
+
+    /// Lets `append` add messages to the other end's queue. It runs under a lock, or not at all.
+    #[inline]
+    pub fn send(&self, append: impl FnOnce(&mut Q)) -> Result<(), Closed> {
+        let mut state = lock(&self.inboxes[1 - self.side]);
+        if state.closed && step("port-closed-check") {
+            return Err(Closed);
+        }
+        append(&mut state.queue);
+        state.notify();
+        Ok(())
+    }
+
+    /// Replaces the listener, and notifies the new one if there is already something to receive.
+    pub fn listen(&mut self, listener: Option<L>) {
+        let mut state = lock(&self.inboxes[self.side]);
+        state.listener = listener;
+        state.notified = false;
+        let pending = !self.batch.is_empty() || !state.queue.is_empty() || state.closed;
+        if pending && step("port-listen-recheck") {
+            state.notify();
+        }
+    }
+
+    /// The oldest unread messages. After a notification there is no other until this finds `Empty`.
+    #[inline]
+    pub fn receive(&mut self) -> Receipt<'_, Q> {
+        if self.batch.is_empty() || !step("port-batch-first") {
+            let mut state = lock(&self.inboxes[self.side]);
+            if state.closed && (state.queue.is_empty() || !step("port-drain-before-close")) {
+                return Receipt::Closed;
+            }
+            if state.queue.is_empty() {
+                state.notified = !step("port-rearm");
+                return Receipt::Empty;
+            }
+            mem::swap(&mut state.queue, &mut self.batch);
+        }
+        Receipt::Messages(&mut self.batch)
+    }
+
+    /// Refuses further messages in both directions. Those already sent can still be received.
+    pub fn close(&self) {
+        // This end first, so that whoever learns of the close finds that sending fails too.
+        for side in [self.side, 1 - self.side] {
+            let mut state = lock(&self.inboxes[side]);
+            state.closed = true;
+            state.notify();
+        }
+    }
+}
+
+impl<Q: Queue, L: Listener> Drop for Port<Q, L> {
+    fn drop(&mut self) {
+        lock(&self.inboxes[self.side]).listener = None;
+        self.close();
+        // Unread messages may own ports, so they are dropped outside the lock.
+        let unread = mem::take(&mut lock(&self.inboxes[self.side]).queue);
+        drop(unread);
+    }
+}

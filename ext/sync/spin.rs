@@ -1,0 +1,119 @@
+//! When a thread may spin before it sleeps. This is a matter of speed only: no protocol depends on it.
+//!
+//! Waking a parked thread costs a hundred times more than a message does. So a thread spins, but only
+//! while another thread is running that could answer, no thread is short of a core, and its own recent
+//! waits were brief.
+
+use std::cell::Cell;
+use std::hint;
+use std::sync::LazyLock;
+use std::sync::atomic::{AtomicIsize, Ordering::Relaxed};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use crossbeam::utils::CachePadded;
+
+/// The longest spin: enough to outlast the wake-up of the thread that will answer.
+const SPIN: Duration = Duration::from_micros(60);
+/// A wait this brief would have ended within the spin, had neither side needed waking.
+const BRIEF: Duration = Duration::from_micros(120);
+/// After this long, offer the core around: the kernel may have queued the other thread behind this one.
+const POLITE: Duration = Duration::from_micros(4);
+/// How many long waits in a row stop a thread from spinning.
+const PATIENCE: u8 = 2;
+
+static AWAKE: CachePadded<AtomicIsize> = CachePadded::new(AtomicIsize::new(0));
+static CORES: LazyLock<usize> = LazyLock::new(|| thread::available_parallelism().map_or(1, usize::from));
+
+/// How many threads can run at once, under the process's CPU quota and affinity.
+pub fn cores() -> usize {
+    *CORES
+}
+
+/// How many cores no thread of this process wants at the moment. Negative when oversubscribed.
+pub fn idle_cores() -> isize {
+    cores() as isize - AWAKE.load(Relaxed)
+}
+
+pub(crate) fn count_awake() {
+    AWAKE.fetch_add(1, Relaxed);
+}
+
+pub(crate) fn count_asleep() {
+    AWAKE.fetch_sub(1, Relaxed);
+}
+
+/// Counts one thread as wanting a core, for as long as this lives.
+pub struct Awake(());
+
+impl Awake {
+    #[must_use]
+    pub fn begin() -> Self {
+        count_awake();
+        Self(())
+    }
+}
+
+impl Drop for Awake {
+    fn drop(&mut self) {
+        count_asleep();
+    }
+}
+
+/// Runs `block`, in which a thread that counts as [`Awake`] sleeps somewhere other than its doorbell.
+pub fn asleep<T>(block: impl FnOnce() -> T) -> T {
+    count_asleep();
+    let _awake_again = OnDrop(count_awake);
+    block()
+}
+
+struct OnDrop(fn());
+
+impl Drop for OnDrop {
+    fn drop(&mut self) {
+        self.0();
+    }
+}
+
+/// What one thread remembers of its recent waits.
+#[derive(Default)]
+pub struct Spinner {
+    patience: Cell<u8>,
+}
+
+impl Spinner {
+    pub const fn new() -> Self {
+        Self { patience: Cell::new(0) }
+    }
+
+    /// Spins, if that is likely to pay, for a wait that began at `start`. True if `ready` came true.
+    #[inline]
+    pub fn spin(&self, start: Instant, deadline: Option<Instant>, ready: impl Fn() -> bool) -> bool {
+        if self.patience.get() == 0 {
+            return false;
+        }
+        let end = deadline.map_or(start + SPIN, |deadline| deadline.min(start + SPIN));
+        while AWAKE.load(Relaxed) > 1 && idle_cores() >= 0 {
+            for _ in 0..32 {
+                if ready() {
+                    return true;
+                }
+                hint::spin_loop();
+            }
+            let now = Instant::now();
+            if now >= end {
+                break;
+            }
+            if now >= start + POLITE {
+                thread::yield_now();
+            }
+        }
+        ready()
+    }
+
+    /// Notes how long a wait took, spinning and sleeping together.
+    #[inline]
+    pub fn record(&self, waited: Duration) {
+        self.patience.set(if waited < BRIEF { PATIENCE } else { self.patience.get().saturating_sub(1) });
+    }
+}

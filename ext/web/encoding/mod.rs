@@ -1,0 +1,5 @@
+//! The ops of encoding.
+
+use deno_core::OpDecl;
+
+pub const OPS: &[OpDecl] = &[];

@@ -1,0 +1,5 @@
+//! The ops of url.
+
+use deno_core::OpDecl;
+
+pub const OPS: &[OpDecl] = &[];

@@ -1,0 +1,6 @@
+//! Weft's workers, ports and broadcast channels.
+
+/// Where this crate's TypeScript is.
+pub const SOURCES: &str = env!("CARGO_MANIFEST_DIR");
+
+deno_core::extension!(weft_workers);

@@ -1,0 +1,34 @@
+// Where every thread starts. This module, and all that it imports without `defer`, is in the snapshot.
+
+import { op_collect_garbage, op_env_get } from "ext:ops";
+import { hooks } from "../ext/base/hooks.ts";
+import { installAtomicsWait } from "../ext/event_loop/atomics.ts";
+import { runLoop } from "../ext/event_loop/loop.ts";
+import { runEntry, type Entry } from "../ext/loader/entry.ts";
+import { flags, parseFlags } from "../ext/node/flags.ts";
+import process, { setUpProcess } from "../ext/node/process.ts";
+import { finish } from "../ext/node/process/lifecycle.ts";
+import "../ext/event_loop/stack.ts";
+import "./globals.ts";
+
+interface Program {
+  entry: Entry;
+  args: string[];
+  execArgv: string[];
+  flagWords: string[];
+}
+
+function start(program: Program): void {
+  const nodeOptions = op_env_get("NODE_OPTIONS");
+  if (nodeOptions || program.flagWords.length > 0) Object.assign(flags, parseFlags(program.flagWords, nodeOptions));
+  if (flags.exposeGc) globalThis.gc = (() => op_collect_garbage()) as NodeJS.GCFunction;
+  setUpProcess(program.entry, program.args, program.execArgv);
+  runEntry(program.entry);
+}
+
+hooks.booted = installAtomicsWait;
+
+hooks.main = (program: Program) => {
+  runLoop(() => start(program));
+  finish(process);
+};
