@@ -6,6 +6,7 @@ pub mod code_cache;
 mod exception;
 pub mod hooks;
 pub mod lower;
+pub mod ops;
 mod values;
 
 pub use exception::{Exception, settle};
@@ -21,18 +22,3 @@ deno_core::extension!(
         extension.external_references = builtins::external_references().into();
     },
 );
-
-/// Declares an extension whose ops are the `OPS` of the listed modules.
-#[macro_export]
-macro_rules! extension_of {
-    ($name:ident: $($module:ident),+) => {
-        deno_core::extension!(
-            $name,
-            customizer = |extension: &mut deno_core::Extension| {
-                static OPS: std::sync::LazyLock<Vec<deno_core::OpDecl>> =
-                    std::sync::LazyLock::new(|| [$($module::OPS),+].concat());
-                extension.ops = OPS.as_slice().into();
-            },
-        );
-    };
-}
