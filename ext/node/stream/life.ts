@@ -10,6 +10,9 @@ import type { Options } from "./side.ts";
 import { type Callback, defineMembers, Stream, type StreamLike } from "./stream.ts";
 import type { WritableState } from "./writable_state.ts";
 
+/** `eventNames` lists these first, in this order. */
+const STREAM_EVENTS = ["close", "error", "prefinish", "finish", "drain", "data", "end", "readable"];
+
 export class Life {
   readonly stream: StreamLike;
   readable: ReadableState | undefined = undefined;
@@ -171,15 +174,18 @@ export function defineLifeMembers(prototype: StreamLike): void {
       lifeOf(this)?.reopen();
     },
 
+    eventNames() {
+      const names = Stream.prototype.eventNames.call(this);
+      return [...new Set([...STREAM_EVENTS.filter((name) => names.includes(name)), ...names])];
+    },
+
     [Symbol.for("nodejs.rejection")](error: unknown) {
       this.destroy(error);
     },
     async [Symbol.asyncDispose]() {
       const { readable, writable } = lifeOf(this)!;
-      const reason = this.destroyed || (readable ?? writable)!.done ? null : new AbortError();
-      if (!this.destroyed) this.destroy(reason);
-      const error = await new Promise((resolve) => finishing.finished(this, resolve));
-      if (error && error !== reason && (error as Error).name !== "AbortError") throw error;
+      if (!this.destroyed) this.destroy((readable ?? writable)!.done ? null : new AbortError());
+      await new Promise((resolve) => finishing.finished(this, resolve));
     },
   });
 }

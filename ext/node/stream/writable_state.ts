@@ -106,6 +106,8 @@ export class WritableState extends Side {
         if (!ArrayBuffer.isView(chunk)) throw invalidChunk(chunk);
         chunk = asBuffer(chunk);
         encoding = "buffer";
+      } else if (encoding === "buffer") {
+        throw errors.unknownEncoding(encoding);
       } else if (this.decodeStrings) {
         chunk = buffers.Buffer.from(chunk, encoding as BufferEncoding);
         encoding = "buffer";

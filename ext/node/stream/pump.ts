@@ -1,0 +1,66 @@
+// Writes what an iterable yields to a stream, no faster than the stream takes it.
+
+import defer * as errors from "./errors.ts";
+import { finished } from "./finished.ts";
+import type { Callback, StreamLike } from "./stream.ts";
+import { Wakeup } from "./wakeup.ts";
+
+export async function toNode(chunks: AsyncIterable<unknown>, target: StreamLike, end: boolean, done: Callback) {
+  const wakeup = new Wakeup();
+  let outcome: { error: unknown } | undefined;
+  const unwatch = finished(target, { readable: false }, (error) => {
+    outcome = { error };
+    wakeup.wake();
+  });
+  const drained = async () => {
+    if (!outcome) await wakeup.wait();
+    if (outcome) throw outcome.error ?? errors.prematureClose();
+  };
+
+  let failure: unknown;
+  target.on("drain", wakeup.wake);
+  try {
+    if (target.writableNeedDrain) await drained();
+    for await (const chunk of chunks) if (!target.write(chunk)) await drained();
+    if (end) {
+      target.end();
+      while (!outcome) await wakeup.wait();
+    }
+    failure = outcome?.error;
+  } catch (error) {
+    failure = error || errors.prematureClose();
+  }
+  target.removeListener("drain", wakeup.wake);
+  unwatch();
+  done(failure);
+}
+
+/** Returns a function that stops it with an error. */
+export function toWeb(chunks: AsyncIterable<unknown>, target: WritableStream, end: boolean, done: Callback): Callback {
+  const writer = target.getWriter();
+  // A failure settles this at once, as the source or the target may never answer again.
+  const { promise: stopped, resolve, reject } = Promise.withResolvers<void>();
+  writer.closed.catch(reject);
+
+  const pump = async () => {
+    let written: Promise<unknown> | undefined;
+    for await (const chunk of chunks) {
+      await writer.ready;
+      written = writer.write(chunk).catch(reject);
+    }
+    await (end ? writer.close() : written);
+  };
+  pump().then(resolve, reject);
+
+  stopped.then(
+    () => {
+      if (!end) writer.releaseLock();
+      done();
+    },
+    (error) => {
+      writer.abort(error).catch(() => {});
+      done(error || errors.prematureClose());
+    },
+  );
+  return reject;
+}
