@@ -5,6 +5,7 @@ import { getAsyncContext, setAsyncContext } from "./async_context.ts";
 import { Hold } from "./liveness.ts";
 import { supervisor } from "./supervisor.ts";
 import { drain } from "./ticks.ts";
+import defer * as promises from "../node/timers/promises.ts";
 
 type Callback = (...args: any[]) => void;
 
@@ -13,6 +14,7 @@ const queue = { first: undefined as Immediate | undefined, last: undefined as Im
 /** Active while any queued immediate is referenced. */
 const hold = new Hold();
 
+let retire: (immediate: Immediate) => void;
 let runAll: () => void;
 
 /** The fields with an underscore are Node's, which packages read. */
@@ -54,14 +56,18 @@ export class Immediate {
     return this.#referenced;
   }
 
-  static retire(immediate: Immediate): void {
-    immediate.#reference(false);
-    immediate._destroyed = true;
-    immediate._onImmediate = null;
-    immediate.#args = immediate.#context = undefined;
+  [Symbol.dispose](): void {
+    retire(this);
   }
 
   static {
+    retire = (immediate) => {
+      immediate.#reference(false);
+      immediate._destroyed = true;
+      immediate._onImmediate = null;
+      immediate.#args = immediate.#context = undefined;
+    };
+
     runAll = () => {
       let next = queue.first;
       queue.first = queue.last = undefined;
@@ -85,11 +91,14 @@ export class Immediate {
   }
 }
 
-const { retire } = Immediate;
-
 export function setImmediate<A extends unknown[]>(callback: (...args: A) => void, ...args: A): Immediate {
   return new Immediate(callback, args);
 }
+
+Object.defineProperty(setImmediate, Symbol.for("nodejs.util.promisify.custom"), {
+  get: () => promises.setImmediate,
+  enumerable: true,
+});
 
 export function clearImmediate(immediate: unknown): void {
   if (immediate instanceof Immediate) retire(immediate);

@@ -25,6 +25,13 @@ export function nextTick<A extends unknown[]>(callback: (...args: A) => void, ..
   queue.last = tick;
 }
 
+/** Makes `error` an uncaught exception, without interrupting the caller. */
+export function reportLater(error: unknown): void {
+  nextTick(() => {
+    throw error;
+  });
+}
+
 function runTicks(): void {
   for (let tick; (tick = queue.first) !== undefined; ) {
     if ((queue.first = tick.next) === undefined) queue.last = undefined;

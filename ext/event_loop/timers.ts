@@ -7,6 +7,7 @@ import { Hold } from "./liveness.ts";
 import { supervisor } from "./supervisor.ts";
 import { drain } from "./ticks.ts";
 import { TimerHeap, type Scheduled } from "./timer_heap.ts";
+import defer * as promises from "../node/timers/promises.ts";
 
 type Callback = (...args: any[]) => void;
 
@@ -23,7 +24,8 @@ const warned = new Set<string>();
 function toDelay(value: unknown): number {
   const delay = value === undefined ? 1 : (value as number) * 1;
   if (delay >= 1 && delay <= MAX_DELAY) return delay;
-  const warn = (problem: string, type: string) => supervisor.warn(`${delay} ${problem}.\nTimeout duration was set to 1.`, type);
+  const warn = (problem: string, type: string) =>
+    supervisor.warn(`${delay} ${problem}.\nTimeout duration was set to 1.`, type);
   const warnOnce = (problem: string, type: string) => warned.has(type) || (warned.add(type), warn(problem, type));
   if (delay > MAX_DELAY) warn("does not fit into a 32-bit signed integer", "TimeoutOverflowWarning");
   else if (delay < 0) warnOnce("is a negative number", "TimeoutNegativeWarning");
@@ -98,6 +100,10 @@ export class Timeout {
     return this;
   }
 
+  [Symbol.dispose](): void {
+    this.close();
+  }
+
   [Symbol.toPrimitive](): number {
     this.#id ??= ++lastId;
     if (!this._destroyed) byId.set(`${this.#id}`, this);
@@ -127,6 +133,11 @@ export function setTimeout<A extends unknown[]>(callback: (...args: A) => void, 
   return new Timeout(callback, delay, args, false);
 }
 
+Object.defineProperty(setTimeout, Symbol.for("nodejs.util.promisify.custom"), {
+  get: () => promises.setTimeout,
+  enumerable: true,
+});
+
 export function setInterval<A extends unknown[]>(callback: (...args: A) => void, delay?: unknown, ...args: A): Timeout {
   return new Timeout(callback, delay, args, true);
 }
@@ -150,7 +161,7 @@ export function timeToNextTimer(): number {
 export function runTimers(): void {
   if (heap.first() === undefined) return;
   const now = op_now();
-  for (let next; (next = heap.first()) !== undefined && next.due <= now; ) {
+  for (let next; (next = heap.first()) !== undefined && next.due <= now;) {
     fire(next.owner, next.owner._repeat ? op_now() : now);
     drain();
   }

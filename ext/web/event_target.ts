@@ -6,7 +6,7 @@
 import { op_private_symbol } from "ext:ops";
 import { codedError, invalidArgType, invalidThis, missingArgs } from "../base/errors.ts";
 import { validateAbortSignal } from "../base/validate.ts";
-import { nextTick } from "../event_loop/ticks.ts";
+import { reportLater } from "../event_loop/ticks.ts";
 import { defaults } from "../node/events/emitter.ts";
 import { defineHidden, defineInterface, toDictionary } from "./webidl.ts";
 import defer * as warnings from "../node/events/emitter_errors.ts";
@@ -14,7 +14,7 @@ import defer * as abort from "./abort.ts";
 import defer * as events from "./event.ts";
 import type { Event } from "./event.ts";
 
-export type Callback = ((event: any) => unknown) | { handleEvent?(event: any): unknown };
+export type Callback = ((event: any) => any) | { handleEvent?(event: any): any };
 
 /** If a target has a method under this key, it is called with the type and its new number of listeners. */
 export const LISTENERS_CHANGED = Symbol("listenersChanged");
@@ -193,18 +193,12 @@ export function defineEventHandler(prototype: object, type: string): void {
   });
 }
 
-/** Makes `error` an uncaught exception, without interrupting the caller. */
-export function reportLater(error: unknown): void {
-  nextTick(() => {
-    throw error;
-  });
-}
-
 function invoke(target: EventTarget, type: string, listener: Listener, argument: unknown): void {
   if (listener.flags & Flag.once) remove(target, type, listener);
   const { callback } = listener;
   try {
-    const result = typeof callback === "function" ? apply(callback, target, [argument]) : callback.handleEvent?.(argument);
+    const result =
+      typeof callback === "function" ? apply(callback, target, [argument]) : callback.handleEvent?.(argument);
     if (typeof result?.then === "function") result.then(undefined, reportLater);
   } catch (error) {
     reportLater(error);

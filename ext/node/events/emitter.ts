@@ -17,11 +17,12 @@ export interface Emitter extends NodeJS.EventEmitter {
 }
 
 export const CAPTURE = Symbol("kCapture");
+export const captureRejectionSymbol = Symbol.for("nodejs.rejection");
 export const errorMonitor = Symbol("events.errorMonitor");
 export const defaults = { maxListeners: 10 };
 const { apply } = Reflect;
 
-function construct(this: Emitter, options?: { captureRejections?: boolean }): void {
+function init(this: Emitter, options?: { captureRejections?: boolean }): void {
   if (this._events === undefined || this._events === Object.getPrototypeOf(this)._events) {
     this._events = { __proto__: null } as never;
     this._eventsCount = 0;
@@ -32,8 +33,10 @@ function construct(this: Emitter, options?: { captureRejections?: boolean }): vo
 }
 
 export const EventEmitter = function EventEmitter(this: Emitter, options?: { captureRejections?: boolean }) {
-  construct.call(this, options);
+  // Through the property, which instrumentation replaces.
+  (EventEmitter as unknown as { init: typeof init }).init.call(this, options);
 } as unknown as new (options?: { captureRejections?: boolean }) => Emitter;
+Object.assign(EventEmitter, { init });
 
 const unwrap = (listener: Listener): Listener => listener.listener ?? listener;
 
@@ -116,7 +119,9 @@ const methods = Object.assign(EventEmitter.prototype as Emitter, {
       for (let i = 0; i < snapshot.length; i++) call(this, snapshot[i], name, args);
     } else if (name === "error") {
       if (args[0] instanceof Error) throw args[0];
-      throw Object.assign(codedError(Error, "ERR_UNHANDLED_ERROR", rare.describeUnhandled(args[0])), { context: args[0] });
+      throw Object.assign(codedError(Error, "ERR_UNHANDLED_ERROR", rare.describeUnhandled(args[0])), {
+        context: args[0],
+      });
     }
     return listeners !== undefined;
   },

@@ -3,10 +3,8 @@
 import { validateBoolean } from "../../base/validate.ts";
 import { nextTick } from "../../event_loop/ticks.ts";
 import process from "../process.ts";
-import { CAPTURE, type Emitter } from "./emitter.ts";
+import { CAPTURE, captureRejectionSymbol, type Emitter } from "./emitter.ts";
 import defer * as inspection from "../util/inspect.ts";
-
-export const captureRejectionSymbol = Symbol.for("nodejs.rejection");
 
 function warn(name: string, message: string, fields: object): void {
   process.emitWarning(Object.assign(new Error(message), { name }, fields));
@@ -19,7 +17,11 @@ function describeLeak(kind: string, owner: object, type: string | symbol, count:
 }
 
 export function warnOfLeak(emitter: Emitter, type: string | symbol, count: number, max: number): void {
-  warn("MaxListenersExceededWarning", describeLeak("EventEmitter", emitter, type, count, max), { emitter, type, count });
+  warn("MaxListenersExceededWarning", describeLeak("EventEmitter", emitter, type, count, max), {
+    emitter,
+    type,
+    count,
+  });
 }
 
 export function warnOfTargetLeak(target: object, type: string, count: number, max: number): void {
