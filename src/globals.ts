@@ -19,6 +19,8 @@ import defer * as fetch from "../ext/web/fetch.ts";
 import defer * as messageEvent from "../ext/web/message_event.ts";
 import defer * as navigator from "../ext/web/navigator.ts";
 import defer * as performance from "../ext/web/performance.ts";
+import defer * as performanceEntries from "../ext/web/performance/entries.ts";
+import defer * as performanceObserver from "../ext/web/performance/observer.ts";
 import defer * as streams from "../ext/web/streams.ts";
 import defer * as url from "../ext/web/url.ts";
 
@@ -51,6 +53,8 @@ defineFrom(() => eventTarget, "EventTarget");
 defineFrom(() => fetch, "fetch");
 defineFrom(() => messageEvent, "MessageEvent");
 defineFrom(() => navigator, "navigator", "Navigator");
-defineFrom(() => performance, "performance", "Performance", "PerformanceEntry", "PerformanceMark", "PerformanceMeasure", "PerformanceObserver", "PerformanceObserverEntryList");
+defineFrom(() => performance, "performance", "Performance");
+defineFrom(() => performanceEntries, "PerformanceEntry", "PerformanceMark", "PerformanceMeasure");
+defineFrom(() => performanceObserver, "PerformanceObserver", "PerformanceObserverEntryList");
 defineFrom(() => streams, "ByteLengthQueuingStrategy", "CountQueuingStrategy", "ReadableByteStreamController", "ReadableStream", "ReadableStreamBYOBReader", "ReadableStreamBYOBRequest", "ReadableStreamDefaultController", "ReadableStreamDefaultReader", "TextDecoderStream", "TextEncoderStream", "TransformStream", "TransformStreamDefaultController", "WritableStream", "WritableStreamDefaultController", "WritableStreamDefaultWriter");
 defineFrom(() => url, "URL", "URLSearchParams");

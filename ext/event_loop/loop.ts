@@ -1,6 +1,6 @@
 // The event loop. Each turn runs the poll, check, close and timers phases, in Node's order.
 
-import { op_loop_background_work, op_loop_next, op_loop_result, op_loop_wait } from "ext:ops";
+import { op_loop_background_work, op_loop_next, op_loop_result, op_loop_wait, op_now } from "ext:ops";
 import { hooks } from "../base/hooks.ts";
 import { getAsyncContext, setAsyncContext } from "./async_context.ts";
 import { hasImmediates, runImmediates } from "./immediates.ts";
@@ -97,14 +97,19 @@ function turn(): void {
 
 const hasWork = (): boolean => isAlive() || op_loop_background_work();
 
+/** When this thread was ready to run its program, and when its loop ended; -1 until then. */
+export const milestones = { booted: -1, loopExit: -1 };
+
 /** Calls `start`, and then turns the loop until nothing keeps the thread alive. */
 export function runLoop(start: () => void): void {
+  milestones.booted = op_now();
   run(start);
   do {
     if (isAlive()) runTimers();
     while (hasWork()) turn();
     run(supervisor.beforeExit);
   } while (hasWork());
+  milestones.loopExit = op_now();
 }
 
 hooks.reportUncaught = (error: unknown) => supervisor.uncaught(error);
