@@ -1,6 +1,27 @@
 # Everything in Rust is built with --release: one profile, so that each crate is compiled once.
+CARGO_FLAGS := --release --locked
+WEFT := $(or $(CARGO_TARGET_DIR),target)/release/weft
+# Another cfg means other artefacts, so the models have a target directory of their own.
+LOOM := RUSTFLAGS="--cfg loom" cargo test $(CARGO_FLAGS) --target-dir target/loom --package weft_sync --test models
 
-.PHONY: lint lint-js lint-python lint-rust
+.PHONY: run build v8 test test-rust test-tools loom mutations bench lint lint-js lint-python lint-rust
+
+run: build
+	$(WEFT) examples/mandelbrot.mjs
+
+build: v8
+	cargo build $(CARGO_FLAGS)
+
+v8:
+	@python3 tools/v8/provide.py
+
+test: test-tools test-rust
+
+test-rust: v8
+	cargo test $(CARGO_FLAGS) --workspace --no-fail-fast
+
+test-tools:
+	python3 -m unittest discover --start-directory tools/v8
 
 lint: lint-js lint-python lint-rust
 
@@ -12,9 +33,9 @@ lint-python: .venv/installed
 	.venv/bin/ruff format --check
 	.venv/bin/mypy
 
-lint-rust:
+lint-rust: v8
 	cargo fmt --all --check
-	cargo clippy --release --locked --workspace --all-targets -- --deny warnings
+	cargo clippy $(CARGO_FLAGS) --workspace --all-targets -- --deny warnings
 
 node_modules/.package-lock.json: package-lock.json
 	npm ci
