@@ -28,7 +28,7 @@ export async function* concurrentMap(source: AsyncIterable<unknown>, mapper: Map
   const calls = new Queue<Call>();
   const [producer, consumer] = [new Wakeup(), new Wakeup()];
   const controller = new AbortController();
-  const context = { signal: controller.signal as AbortSignal };
+  const context = { signal: controller.signal as unknown as AbortSignal };
   let running = 0;
   let exhausted = false;
   let stopped = false;

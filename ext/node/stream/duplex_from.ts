@@ -49,7 +49,7 @@ class Intake {
   }
 
   async *chunks() {
-    const signal = this.controller.signal as AbortSignal;
+    const signal = this.controller.signal as unknown as AbortSignal;
     for (;;) {
       while (!this.#offer && !signal.aborted) await this.#wakeup.wait();
       if (signal.aborted) throw errors.aborted(signal);

@@ -1,6 +1,7 @@
 // One duplex in front of two streams: it writes to one and reads from the other.
 
 import { AbortError } from "../../base/errors.ts";
+import { nextTick } from "../../event_loop/ticks.ts";
 import { destroy } from "./abort.ts";
 import { Duplex } from "./duplex.ts";
 import { finished } from "./finished.ts";
@@ -58,6 +59,8 @@ function forwardReads(duplex: Duplex, output: StreamLike): void {
   output.on("data", (chunk: unknown) => duplex.push(chunk) || output.pause());
   output.on("end", () => duplex.push(null));
   duplex._read = () => void output.resume();
+  // It starts to fill its buffer now, so that a failure shows without a reader.
+  nextTick(() => output.read?.(0));
 }
 
 export function facade({ input, output, carrier }: Parts, options?: Options): Duplex {
@@ -92,9 +95,12 @@ export function facade({ input, output, carrier }: Parts, options?: Options): Du
   duplex._destroy = (error, callback) => {
     const open = completions.filter((completion) => !completion.settled);
     if (open.length === 0) return callback(error);
-    error ??= new AbortError();
+    const complete = !error && (input || output) && duplex._readableState.done && duplex._writableState.done;
+    if (!complete) error ??= new AbortError();
     let left = open.length;
     for (const completion of open) completion.whenSettled(() => --left === 0 && callback(error));
+    // The output may have ended without taking all of its input.
+    if (complete) return nextTick(() => carrier?.completion.settled || carrier?.stop(new AbortError()));
     destroy(input, error);
     destroy(output, error);
     carrier?.stop(error);

@@ -44,7 +44,7 @@ function watch(stream: StreamLike, options: Options, listeners: Subscriptions, s
   };
   const onClose = () => {
     const error = status.errorOf(stream);
-    if (error && error !== true) return settle(error);
+    if (error) return settle(error === true ? errors.prematureClose() : error);
     const unread = reads && canRead && typeof stream.pause === "function" && !ended && !status.hasEnded(stream, true);
     const unwritten = writes && !finished && !status.hasFinished(stream, true);
     if (unread || unwritten) settle(errors.prematureClose());
@@ -60,15 +60,16 @@ function watch(stream: StreamLike, options: Options, listeners: Subscriptions, s
   if (!closes && typeof stream.aborted === "boolean") listeners.on(stream, "aborted", onClose);
   listeners.on(stream, "end", onEnd);
   listeners.on(stream, "finish", onFinish);
-  if (options.error !== false) listeners.on(stream, "error", settle);
+  const closed = status.isClosed(stream);
+  if (options.error !== false) listeners.on(stream, "error", closed ? () => {} : settle);
   listeners.on(stream, "close", onClose);
 
   // The events may all lie in the past.
   const readsOver = !reads || ended || status.isReadable(stream) === false;
   const writesOver = !writes || ((finished || status.isWritable(stream) === false) && !stream._writableState?.pendingcb);
   const failed = stream._writableState?.errorEmitted || stream._readableState?.errorEmitted;
-  if (status.isClosed(stream) || (!closes && (failed || (reads !== writes && readsOver && writesOver)))) nextTick(onClose);
-  else if (!closes && reads && writes && status.hasEnded(stream) && status.hasFinished(stream)) nextTick(onClose);
+  const over = reads && writes ? status.hasEnded(stream) && status.hasFinished(stream) : readsOver && writesOver;
+  if (closed || (!closes && (failed || over))) nextTick(onClose);
 }
 
 /** Returns a function that removes the listeners, which otherwise stay to absorb late errors. */

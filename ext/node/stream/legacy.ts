@@ -18,9 +18,11 @@ export function pipe(source: StreamLike, destination: StreamLike, options?: { en
     disconnect();
     if (this.listenerCount?.("error") === 0) this.emit("error", error);
   }
-  const leave = (method: "end" | "destroy") => {
-    disconnect();
-    if (options?.end !== false && !isStdio(destination)) destination[method]?.();
+  let left = false;
+  const leave = (method: "end" | "destroy") => () => {
+    if (left) return;
+    left = true;
+    destination[method]?.();
   };
 
   listeners.on(source, "data", (chunk) => {
@@ -29,8 +31,12 @@ export function pipe(source: StreamLike, destination: StreamLike, options?: { en
   listeners.on(destination, "drain", () => {
     if (source.readable) source.resume?.();
   });
-  listeners.on(source, "end", () => leave("end"));
-  listeners.on(source, "close", () => leave("destroy"));
+  if (options?.end !== false && !isStdio(destination)) {
+    listeners.on(source, "end", leave("end"));
+    listeners.on(source, "close", leave("destroy"));
+  }
+  listeners.on(source, "end", disconnect);
+  listeners.on(source, "close", disconnect);
   listeners.on(destination, "close", disconnect);
   for (const emitter of [source, destination]) listenFirst(emitter, "error", onError);
   destination.emit("pipe", source);

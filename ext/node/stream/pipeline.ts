@@ -33,6 +33,21 @@ function chunksOf(output: StreamLike): AsyncIterable<unknown> {
   return { [Symbol.asyncIterator]: () => iteration.iterate(output) };
 }
 
+/** Like `finished`, but patient with a stream that emits "close" ahead of its last data, as some packages' do. */
+function whenRead(source: StreamLike, callback: Callback): void {
+  finished(source, { readable: true, writable: false }, (error) => {
+    const state = source._readableState;
+    const draining = state?.ended && !state.errored && !state.errorEmitted && !state.life?.destroyed;
+    if (error?.code !== "ERR_STREAM_PREMATURE_CLOSE" || !draining) return callback(error);
+    let waiting = true;
+    const settle = (failure?: unknown) => {
+      if (waiting) callback(failure);
+      waiting = false;
+    };
+    source.once("end", settle).once("error", settle);
+  });
+}
+
 class Pipeline {
   readonly #done: Done;
   /** The transfers under way. The pipeline is over when the last has stopped. */
@@ -66,8 +81,8 @@ class Pipeline {
   }
 
   /** Aborted when the pipeline stops. */
-  get #signal(): AbortSignal {
-    return (this.#controller ??= new signals.AbortController()).signal as AbortSignal;
+  get #signal() {
+    return (this.#controller ??= new signals.AbortController()).signal;
   }
 
   #open(source: StreamLike): StreamLike {
@@ -95,8 +110,8 @@ class Pipeline {
       const stop = this.#begin();
       const onValue = (value: unknown) => {
         this.#value = value;
-        output.end(value);
-        stop();
+        // From a tick, so that the stream's "finish" has been heard by then.
+        output.end(value, (error?: unknown) => nextTick(stop, error));
       };
       then.call(result, onValue, (error: unknown) => stop(error || new AbortError()));
     } else if (status.isAsyncIterable(result)) {
@@ -134,7 +149,7 @@ class Pipeline {
     source.pipe(target, { end: false });
     if (status.hasEnded(source)) nextTick(onEnd);
     else source.once("end", onEnd);
-    finished(source, { readable: true, writable: false }, this.#begin());
+    whenRead(source, this.#begin());
     const unwatch = end ? finished(target, { readable: false, writable: true }, this.#begin()) : undefined;
     if (!last || (end && !status.isReadable(target))) return;
     this.#release.push(() => {

@@ -38,15 +38,15 @@ export async function toNode(chunks: AsyncIterable<unknown>, target: StreamLike,
 /** Returns a function that stops it with an error. */
 export function toWeb(chunks: AsyncIterable<unknown>, target: WritableStream, end: boolean, done: Callback): Callback {
   const writer = target.getWriter();
-  // A failure settles this at once, as the source or the target may never answer again.
+  // A failure elsewhere settles this at once. As in Node, the target's own shows at the next chunk or the end.
   const { promise: stopped, resolve, reject } = Promise.withResolvers<void>();
-  writer.closed.catch(reject);
 
   const pump = async () => {
     let written: Promise<unknown> | undefined;
     for await (const chunk of chunks) {
       await writer.ready;
-      written = writer.write(chunk).catch(reject);
+      written = writer.write(chunk);
+      written.catch(() => {});
     }
     await (end ? writer.close() : written);
   };

@@ -128,6 +128,7 @@ defineMembers(Readable.prototype, {
 
   pause() {
     const state = this._readableState;
+    if (state.life.destroyed) return this;
     if (state.flowing !== false) {
       state.flowing = false;
       this.emit("pause");

@@ -63,6 +63,8 @@ export class ReadableState extends Side {
 
   readonly #stream: StreamLike;
   readonly #chunks = new Queue<any>();
+  /** A read came before `_construct` had completed. */
+  #fetchMissed = false;
 
   constructor(life: Life, options: Options, duplex: boolean) {
     super(life, options, duplex ? OWN_OPTIONS : undefined);
@@ -94,7 +96,8 @@ export class ReadableState extends Side {
   }
 
   start(): void {
-    if (this.needReadable) this.#scheduleReadAhead();
+    if (this.#fetchMissed) nextTick(() => this.#stream.read(0));
+    else if (this.needReadable) this.#scheduleReadAhead();
   }
 
   reopen(): void {
@@ -251,7 +254,9 @@ export class ReadableState extends Side {
   /** Calls `_read` if it may. Returns whether that was answered at once. */
   #fetch(): boolean {
     const { life } = this;
-    if (this.reading || this.ended || !life.healthy || !life.constructed) return false;
+    if (this.reading || this.ended || !life.healthy) return false;
+    this.#fetchMissed = !life.constructed;
+    if (this.#fetchMissed) return false;
     this.reading = this.sync = true;
     if (this.length === 0) this.needReadable = true;
     try {
@@ -330,6 +335,7 @@ export class ReadableState extends Side {
   }
 
   resume(): void {
+    if (this.life.destroyed) return;
     if (!this.flowing) {
       this.flowing = !this.readableListening;
       if (!this.resumeScheduled) nextTick(ReadableState.#startFlow, this);

@@ -1,6 +1,7 @@
 // `Transform` and `PassThrough`: duplexes whose output comes from their input.
 
 import type * as Node from "node:stream";
+import { nextTick } from "../../event_loop/ticks.ts";
 import { Duplex } from "./duplex.ts";
 import defer * as errors from "./errors.ts";
 import type { Options } from "./side.ts";
@@ -66,9 +67,10 @@ defineMembers(Transform.prototype, {
     this._transform(chunk, encoding, (error, result) => {
       if (error) return callback(error);
       if (result !== undefined && result !== null) this.push(result);
+      // An ended side gets no more `_read`. The tick lets it emit "end" before more is written.
+      if (output.ended) return nextTick(callback);
       const filled = output.length !== before && output.length >= output.highWaterMark;
-      // An ended side gets no more `_read`.
-      if (filled && !output.ended && !this._writableState.ended) this[HELD] = callback;
+      if (filled && !this._writableState.ended) this[HELD] = callback;
       else callback();
     });
   },

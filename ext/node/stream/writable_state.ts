@@ -271,7 +271,7 @@ export class WritableState extends Side {
     }
     if (!callback) return;
     if (!first && this.finished) refusal ??= errors.alreadyFinished("end");
-    else if (!first && life.destroyed && !life.errored) refusal ??= errors.destroyed("end");
+    else if (!first && life.destroyed) refusal ??= errors.destroyed("end");
     const error = refusal ?? life.errored;
     if (error || this.finished) nextTick(callback, error);
     else (this.#endCallbacks ??= []).push(callback);
