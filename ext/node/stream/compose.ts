@@ -35,10 +35,11 @@ export function compose(...bodies: unknown[]): Duplex {
   const completion = new Completion();
   runPipeline(stages, {}, completion.settle);
 
+  // The failure of the last stage brings down the rest. The facade cancels a Web stream that it reads.
   const stop = (error: unknown) => {
     const stage = stages[last];
     if (status.isNodeStream(stage)) destroy(stage, error);
-    else web.errorStream(stage.writable ?? stage, error);
+    else if (!tail) web.errorStream(stage.writable ?? stage, error);
   };
   return facade({
     input: status.isWebWritable(head) ? fromWeb.writable(head) : head,

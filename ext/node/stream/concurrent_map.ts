@@ -3,6 +3,7 @@
 import { AbortController, addAbortListener } from "../../web/abort.ts";
 import defer * as errors from "./errors.ts";
 import { Queue } from "./queue.ts";
+import { isThenable } from "./status.ts";
 import { Wakeup } from "./wakeup.ts";
 
 export type Mapper = (chunk: any, context: { signal: AbortSignal }) => any;
@@ -36,7 +37,7 @@ export async function* concurrentMap(source: AsyncIterable<unknown>, mapper: Map
   function start(chunk: unknown): void {
     const value = mapper(chunk, context);
     if (value === SKIP) return;
-    if (typeof value?.then !== "function") return calls.push({ state: "returned", value });
+    if (!isThenable(value)) return calls.push({ state: "returned", value });
     const call: Call = { state: "running", value: undefined };
     const settle = (state: Call["state"]) => (result: unknown) => {
       call.state = state;

@@ -25,7 +25,9 @@ async function bytes(stream: Chunks): Promise<Uint8Array> {
 async function text(stream: Chunks): Promise<string> {
   const decoder = new encoding.TextDecoder();
   let result = "";
-  for await (const chunk of stream) result += typeof chunk === "string" ? chunk : decoder.decode(chunk, { stream: true });
+  for await (const chunk of stream) {
+    result += typeof chunk === "string" ? chunk : decoder.decode(chunk, { stream: true });
+  }
   return result + decoder.decode();
 }
 

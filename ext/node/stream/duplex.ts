@@ -7,7 +7,7 @@ import { Life } from "./life.ts";
 import { IS_DUPLEX, Readable } from "./readable.ts";
 import { ReadableState } from "./readable_state.ts";
 import type { Options } from "./side.ts";
-import { defineMembers, inherit, type StreamLike } from "./stream.ts";
+import { defineMembers, inherit, isInstance, type StreamLike } from "./stream.ts";
 import defer * as toWeb from "./to_web.ts";
 import { writableMembers } from "./writable.ts";
 import { WritableState } from "./writable_state.ts";
@@ -24,13 +24,12 @@ interface DuplexConstructor extends Pick<typeof Node.Duplex, "from" | "fromWeb" 
 }
 
 export const Duplex = function Duplex(this: StreamLike, options?: Options): unknown {
-  if (!(this instanceof Duplex)) return Reflect.construct(Duplex, [options]);
-  const stream: StreamLike = this;
+  if (!isInstance(this, Duplex)) return Reflect.construct(Duplex, [options]);
   options ??= {};
-  const life = new Life(stream, options);
-  stream._readableState = new ReadableState(life, options, true);
-  stream._writableState = new WritableState(life, options, true);
-  stream.allowHalfOpen = options.allowHalfOpen !== false;
+  const life = new Life(this, options);
+  this._readableState = new ReadableState(life, options, true);
+  this._writableState = new WritableState(life, options, true);
+  this.allowHalfOpen = options.allowHalfOpen !== false;
   life.begin(options);
 } as unknown as DuplexConstructor;
 

@@ -89,7 +89,7 @@ function fromFunction(body: (...args: unknown[]) => any, name: string): Duplex {
   if (status.hasReadableSide(result) && status.hasWritableSide(result)) return result;
   let duplex: Duplex;
   if (status.isIterable(result)) duplex = fromIterable(Duplex, result, { write: intake.write, final: intake.final });
-  else if (typeof result?.then === "function") duplex = sink(intake, result);
+  else if (status.isThenable(result)) duplex = sink(intake, result);
   else throw errors.wrongReturnValue("Iterable, AsyncIterable or AsyncFunction", name, result);
   // The function may be waiting for input, and cannot clean up until that fails.
   const close = duplex._destroy;
@@ -137,7 +137,7 @@ export function from(body: any, name: string): Duplex {
   if (status.isIterable(body)) return fromIterable(Duplex, body, { writable: false });
   if (status.isWebPair(body)) return fromWeb.duplex(body, { allowHalfOpen: true });
   if (isObject(body?.readable) || isObject(body?.writable)) return fromPair(body, name);
-  if (typeof body?.then === "function") return fromPromise(body);
+  if (status.isThenable(body)) return fromPromise(body);
   if (typeof body?.arrayBuffer === "function" && body instanceof blobs.Blob) return fromPromise(body.arrayBuffer());
   throw invalidArgType(name, BODIES, body);
 }

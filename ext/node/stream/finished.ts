@@ -24,7 +24,8 @@ function watch(stream: StreamLike, options: Options, listeners: Subscriptions, s
   const writes: boolean = options.writable ?? canWrite;
   const state = stream._writableState ?? stream._readableState;
   // If the stream closes by itself after the sides in question, it is over only then: closing can fail.
-  let closes = reads === canRead && writes === canWrite && state?.autoDestroy && state.emitClose && state.closed === false;
+  const selfClosing = state?.autoDestroy && state.emitClose && state.closed === false;
+  let closes = selfClosing && reads === canRead && writes === canWrite;
   let ended = status.hasEnded(stream, true);
   let finished = status.hasFinished(stream, true);
 
@@ -66,7 +67,8 @@ function watch(stream: StreamLike, options: Options, listeners: Subscriptions, s
 
   // The events may all lie in the past.
   const readsOver = !reads || ended || status.isReadable(stream) === false;
-  const writesOver = !writes || ((finished || status.isWritable(stream) === false) && !stream._writableState?.pendingcb);
+  const unanswered = stream._writableState?.pendingcb > 0;
+  const writesOver = !writes || (!unanswered && (finished || status.isWritable(stream) === false));
   const failed = stream._writableState?.errorEmitted || stream._readableState?.errorEmitted;
   const over = reads && writes ? status.hasEnded(stream) && status.hasFinished(stream) : readsOver && writesOver;
   if (closed || (!closes && (failed || over))) nextTick(onClose);

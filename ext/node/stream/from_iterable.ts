@@ -5,7 +5,7 @@ import { nextTick } from "../../event_loop/ticks.ts";
 import defer * as buffers from "../buffer/buffer.ts";
 import defer * as errors from "./errors.ts";
 import type { Options } from "./side.ts";
-import { isAsyncIterable, isIterable } from "./status.ts";
+import { isAsyncIterable, isIterable, isThenable } from "./status.ts";
 import type { Callback, StreamLike } from "./stream.ts";
 
 type Source = Iterator<unknown> | AsyncIterator<unknown>;
@@ -18,6 +18,12 @@ async function close(iterator: Source, error: unknown): Promise<void> {
     if (done) return;
   }
   await (await iterator.return?.())?.value;
+}
+
+/** Returns whether there is room for more. */
+function deliver(stream: StreamLike, done: boolean, value: unknown): boolean {
+  if (!done && value === null) throw errors.nullValue();
+  return stream.push(done ? null : value);
 }
 
 /** A stream of `Class`, which is `Readable` or `Duplex`, that reads from `iterable`. */
@@ -37,20 +43,23 @@ export function from<T>(Class: new (options: Options) => T, iterable: any, optio
   const iterator = isAsync ? iterable[Symbol.asyncIterator]() : iterable[Symbol.iterator]();
   let pulling = false;
 
-  /** Pushes until the buffer is full. It suspends only for what is asynchronous. */
-  async function pull(stream: StreamLike): Promise<void> {
+  /** Pushes until the buffer is full, with no promise for as long as the iterator gives none. */
+  function pull(stream: StreamLike): void {
     pulling = true;
-    try {
-      for (let more = true; more && !stream.destroyed; ) {
-        let { done, value } = isAsync ? await iterator.next() : iterator.next();
-        if (done) return void stream.push(null);
-        if (typeof value?.then === "function") value = await value;
-        if (value === null) throw errors.nullValue();
-        more = stream.push(value);
+    while (pulling && !stream.destroyed) {
+      const step = iterator.next();
+      if (isAsync || isThenable(step.value)) {
+        return void pullLater(stream, step).catch((error) => stream.destroy(error));
       }
-      pulling = false;
-    } catch (error) {
-      stream.destroy(error);
+      pulling = deliver(stream, step.done, step.value);
+    }
+  }
+
+  async function pullLater(stream: StreamLike, step: any): Promise<void> {
+    for (; ; step = iterator.next()) {
+      const { done, value } = isAsync ? await step : step;
+      pulling = deliver(stream, done, isThenable(value) ? await value : value);
+      if (!pulling || stream.destroyed) return;
     }
   }
 
@@ -59,7 +68,11 @@ export function from<T>(Class: new (options: Options) => T, iterable: any, optio
     highWaterMark: 1,
     ...options,
     read(this: StreamLike) {
-      if (!pulling) void pull(this);
+      try {
+        if (!pulling) pull(this);
+      } catch (error) {
+        this.destroy(error);
+      }
     },
     destroy(error: unknown, callback: Callback) {
       close(iterator, error).then(

@@ -57,7 +57,7 @@ function writeTo(sink: WritableStream, stream: StreamLike): Release {
   };
 }
 
-function create(Class: new (options: Options) => any, options: Options, source?: ReadableStream, sink?: WritableStream) {
+function create(Class: StreamLike, options: Options, source?: ReadableStream, sink?: WritableStream) {
   validateObject(options, "options");
   const { highWaterMark, encoding, signal, objectMode = false, decodeStrings = true, allowHalfOpen = false } = options;
   if (encoding !== undefined) validateEncoding(encoding);

@@ -6,6 +6,7 @@ import { destroy } from "./abort.ts";
 import { finished } from "./finished.ts";
 import defer * as legacy from "./legacy.ts";
 import type { Options } from "./side.ts";
+import { isThenable } from "./status.ts";
 import type { StreamLike } from "./stream.ts";
 import { Wakeup } from "./wakeup.ts";
 
@@ -33,7 +34,7 @@ class StreamIterator {
     if (this.#pending > 0) return this.#inTurn(() => this.#answer(this.#take()));
     try {
       const value = this.#take();
-      if (value !== null && typeof value?.then !== "function") return Promise.resolve({ done: false, value });
+      if (value !== null && !isThenable(value)) return Promise.resolve({ done: false, value });
       return this.#inTurn(() => this.#answer(value));
     } catch (error) {
       return this.throw(error);
@@ -89,7 +90,7 @@ class StreamIterator {
       }
       await this.#wakeup.wait();
     }
-    return { done: false, value: typeof chunk?.then === "function" ? await chunk : chunk };
+    return { done: false, value: isThenable(chunk) ? await chunk : chunk };
   }
 
   #close(failed: boolean): void {

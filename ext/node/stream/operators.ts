@@ -10,6 +10,7 @@ import defer * as errors from "./errors.ts";
 import { finished } from "./finished.ts";
 import { Readable } from "./readable.ts";
 import type { Options } from "./side.ts";
+import { isThenable } from "./status.ts";
 
 type Chunks = AsyncIterable<any>;
 
@@ -47,7 +48,7 @@ function selected(stream: Chunks, fn: Mapper, options: Options | undefined, want
   const select: Mapper = (chunk, context) => {
     const choose = (verdict: unknown) => (Boolean(verdict) === wanted ? chunk : SKIP);
     const verdict = fn(chunk, context);
-    return typeof verdict?.then === "function" ? Promise.resolve(verdict).then(choose) : choose(verdict);
+    return isThenable(verdict) ? Promise.resolve(verdict).then(choose) : choose(verdict);
   };
   return mapped(stream, select, options);
 }
@@ -120,7 +121,7 @@ export const byName = {
     validateFunction(fn, "fn");
     const visit: Mapper = (chunk, context) => {
       const result = fn(chunk, context);
-      return typeof result?.then === "function" ? Promise.resolve(result).then(() => SKIP) : SKIP;
+      return isThenable(result) ? Promise.resolve(result).then(() => SKIP) : SKIP;
     };
     await firstOf(mapped(stream, visit, options));
   },

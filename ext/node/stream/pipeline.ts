@@ -88,7 +88,9 @@ class Pipeline {
   #open(source: StreamLike): StreamLike {
     if (typeof source === "function") {
       source = source({ signal: this.#signal });
-      if (!status.isIterable(source)) throw errors.wrongReturnValue("Iterable, AsyncIterable or Stream", "source", source);
+      if (!status.isIterable(source)) {
+        throw errors.wrongReturnValue("Iterable, AsyncIterable or Stream", "source", source);
+      }
     } else if (!status.isIterable(source) && !status.hasReadableSide(source) && !status.isWebPair(source)) {
       source = duplexFrom.from(source, "body");
     }
@@ -100,8 +102,8 @@ class Pipeline {
   #call(stage: (...args: unknown[]) => any, input: StreamLike, position: number | undefined): StreamLike {
     const result = stage(chunksOf(input), { signal: this.#signal });
     if (position !== undefined) {
-      if (!status.isAsyncIterable(result)) throw errors.wrongReturnValue("AsyncIterable", `transform[${position}]`, result);
-      return result;
+      if (status.isAsyncIterable(result)) return result;
+      throw errors.wrongReturnValue("AsyncIterable", `transform[${position}]`, result);
     }
     // The caller is given a stream in any case.
     const output = new transforms.PassThrough({ objectMode: true });

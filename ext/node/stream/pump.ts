@@ -44,11 +44,13 @@ export function toWeb(chunks: AsyncIterable<unknown>, target: WritableStream, en
   const pump = async () => {
     let written: Promise<unknown> | undefined;
     for await (const chunk of chunks) {
-      await writer.ready;
+      if (written) await writer.ready;
       written = writer.write(chunk);
       written.catch(() => {});
     }
-    await (end ? writer.close() : written);
+    await written;
+    // Closing a stream that has failed says only that it cannot be closed; `closed` has the cause.
+    if (end) await writer.close().catch(() => writer.closed);
   };
   pump().then(resolve, reject);
 

@@ -13,7 +13,7 @@ import defer * as operators from "./operators.ts";
 import defer * as piping from "./pipe.ts";
 import { ANY, ReadableState } from "./readable_state.ts";
 import type { Options } from "./side.ts";
-import { defineMembers, inherit, Stream, type StreamLike } from "./stream.ts";
+import { defineMembers, inherit, isInstance, Stream, type StreamLike } from "./stream.ts";
 import defer * as toWeb from "./to_web.ts";
 
 export interface Readable extends Node.Readable {
@@ -30,11 +30,10 @@ interface ReadableConstructor extends Pick<typeof Node.Readable, "from" | "fromW
 export const IS_DUPLEX = Symbol("isDuplex");
 
 export const Readable = function Readable(this: StreamLike, options?: Options): unknown {
-  if (!(this instanceof Readable)) return Reflect.construct(Readable, [options]);
-  const stream: StreamLike = this;
+  if (!isInstance(this, Readable)) return Reflect.construct(Readable, [options]);
   options ??= {};
-  const life = lifeBeside(stream._writableState, stream, options);
-  stream._readableState = new ReadableState(life, options, IS_DUPLEX in stream);
+  const life = lifeBeside(this._writableState, this, options);
+  this._readableState = new ReadableState(life, options, IS_DUPLEX in this);
   life.begin(options);
 } as unknown as ReadableConstructor;
 

@@ -6,6 +6,7 @@ import type { StreamLike } from "./stream.ts";
 
 const has = (value: StreamLike, method: string | symbol): boolean => typeof value?.[method] === "function";
 
+export const isThenable = (value: any): boolean => typeof value?.then === "function";
 export const isAsyncIterable = (value: unknown): boolean => has(value, Symbol.asyncIterator);
 export const isIterable = (value: unknown): boolean => isAsyncIterable(value) || has(value, Symbol.iterator);
 
@@ -31,7 +32,9 @@ export const isWebWritable = (value: unknown): boolean => has(value, "getWriter"
 export const isWebSide = (value: unknown): boolean => isWebReadable(value) || isWebWritable(value);
 
 /** A `TransformStream`, or a pair like it, such as a `TextDecoderStream`. */
-export const isWebPair = (value: StreamLike): boolean => isWebReadable(value?.readable) && isWebWritable(value.writable);
+export function isWebPair(value: StreamLike): boolean {
+  return isWebReadable(value?.readable) && isWebWritable(value.writable);
+}
 
 export function isDestroyed(stream: StreamLike): boolean | null {
   if (!isNodeStream(stream)) return null;
@@ -43,7 +46,9 @@ export function isClosed(stream: StreamLike): boolean {
 }
 
 /** Old packages keep only `true` here. */
-export const errorOf = (stream: StreamLike): unknown => stream._writableState?.errored || stream._readableState?.errored;
+export function errorOf(stream: StreamLike): unknown {
+  return stream._writableState?.errored || stream._readableState?.errored;
+}
 
 /** Whether "end" has been emitted. With `orDue`, whether nothing else is left to do. */
 export function hasEnded(stream: StreamLike, orDue = false): boolean {

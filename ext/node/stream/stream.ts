@@ -10,6 +10,9 @@ export type Callback = (error?: any) => void;
 /** Any object that acts as a stream: one of ours, a package's own, or a bare emitter. */
 export type StreamLike = any;
 
+/** Whether a constructor was given an object to set up. If not, it was called as a plain function. */
+export const isInstance = (receiver: unknown, Class: new () => unknown): boolean => receiver instanceof Class;
+
 export function inherit(Child: { prototype: object }, Parent: { prototype: object }): void {
   Object.setPrototypeOf(Child.prototype, Parent.prototype);
   Object.setPrototypeOf(Child, Parent);

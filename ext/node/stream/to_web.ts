@@ -19,7 +19,8 @@ function watch(stream: StreamLike, sides: Options, callback: Callback): void {
 
 /** Counts as the stream does: objects, or else bytes or characters. */
 function strategyOf(objectMode: boolean, highWaterMark: number) {
-  return objectMode ? { highWaterMark } : { highWaterMark, size: (chunk: any) => chunk?.byteLength ?? chunk?.length ?? 1 };
+  if (objectMode) return { highWaterMark };
+  return { highWaterMark, size: (chunk: any) => chunk?.byteLength ?? chunk?.length ?? 1 };
 }
 
 export function readable(stream: StreamLike, options: Options = {}): ReadableStream {
@@ -92,7 +93,8 @@ export function writable(stream: StreamLike): WritableStream {
     },
     abort: (reason: unknown) => destroy(stream, reason),
   };
-  return new web.WritableStream(sink, strategyOf(objectMode, stream.writableHighWaterMark)) as unknown as WritableStream;
+  const strategy = strategyOf(objectMode, stream.writableHighWaterMark);
+  return new web.WritableStream(sink, strategy) as unknown as WritableStream;
 }
 
 export function pair(stream: StreamLike, options: Options = {}) {

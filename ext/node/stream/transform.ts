@@ -5,7 +5,7 @@ import { nextTick } from "../../event_loop/ticks.ts";
 import { Duplex } from "./duplex.ts";
 import defer * as errors from "./errors.ts";
 import type { Options } from "./side.ts";
-import { type Callback, defineMembers, inherit, type StreamLike } from "./stream.ts";
+import { type Callback, defineMembers, inherit, isInstance, type StreamLike } from "./stream.ts";
 
 /** The callback of a write whose output filled the buffer. The next `_read` releases it. */
 const HELD = Symbol("heldCallback");
@@ -21,20 +21,19 @@ interface TransformConstructor {
 }
 
 export const Transform = function Transform(this: StreamLike, options?: Options): unknown {
-  if (!(this instanceof Transform)) return Reflect.construct(Transform, [options]);
-  const stream: StreamLike = this;
+  if (!isInstance(this, Transform)) return Reflect.construct(Transform, [options]);
   // A mark of 0 asks for no buffering, which input held on the other side would defeat.
   if ((options?.highWaterMark ?? options?.readableHighWaterMark) === 0) {
     const writableHighWaterMark = options!.writableHighWaterMark ?? 0;
     options = { ...options, highWaterMark: undefined, readableHighWaterMark: 0, writableHighWaterMark };
   }
-  Duplex.call(stream, options);
+  Duplex.call(this, options);
   // Output comes from writes, not from `_read`, so it can be emitted at once.
-  stream._readableState.sync = false;
-  stream[HELD] = undefined;
-  if (typeof options?.transform === "function") stream._transform = options.transform;
-  if (typeof options?.flush === "function") stream._flush = options.flush;
-  stream.on("prefinish", flushAfterOwnFinal);
+  this._readableState.sync = false;
+  this[HELD] = undefined;
+  if (typeof options?.transform === "function") this._transform = options.transform;
+  if (typeof options?.flush === "function") this._flush = options.flush;
+  this.on("prefinish", flushAfterOwnFinal);
 } as unknown as TransformConstructor;
 
 inherit(Transform, Duplex);
@@ -83,8 +82,8 @@ defineMembers(Transform.prototype, {
 });
 
 export const PassThrough = function PassThrough(this: StreamLike, options?: Options): unknown {
-  if (!(this instanceof PassThrough)) return Reflect.construct(PassThrough, [options]);
-  Transform.call(this as object, options);
+  if (!isInstance(this, PassThrough)) return Reflect.construct(PassThrough, [options]);
+  Transform.call(this, options);
 } as unknown as TransformConstructor;
 
 inherit(PassThrough, Transform);

@@ -6,7 +6,7 @@ import defer * as errors from "./errors.ts";
 import defer * as fromWeb from "./from_web.ts";
 import { defineLifeMembers, lifeBeside } from "./life.ts";
 import type { Options } from "./side.ts";
-import { type Callback, defineMembers, inherit, Stream, type StreamLike } from "./stream.ts";
+import { type Callback, defineMembers, inherit, isInstance, Stream, type StreamLike } from "./stream.ts";
 import defer * as toWeb from "./to_web.ts";
 import { noCallback, WritableState } from "./writable_state.ts";
 
@@ -21,11 +21,10 @@ interface WritableConstructor extends Pick<typeof Node.Writable, "fromWeb" | "to
 }
 
 export const Writable = function Writable(this: StreamLike, options?: Options): unknown {
-  if (!(this instanceof Writable)) return Reflect.construct(Writable, [options]);
-  const stream: StreamLike = this;
+  if (!isInstance(this, Writable)) return Reflect.construct(Writable, [options]);
   options ??= {};
-  const life = lifeBeside(stream._readableState, stream, options);
-  stream._writableState = new WritableState(life, options, life.readable?.duplex ?? false);
+  const life = lifeBeside(this._readableState, this, options);
+  this._writableState = new WritableState(life, options, life.readable?.duplex ?? false);
   life.begin(options);
 } as unknown as WritableConstructor;
 
