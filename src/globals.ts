@@ -1,10 +1,13 @@
 // The global scope. Whatever a thread may never use is loaded at its first use.
 
 import { defineLazy } from "../ext/base/lazy.ts";
+import { structuredClone } from "../ext/clone/clone.ts";
 import { clearImmediate, setImmediate } from "../ext/event_loop/immediates.ts";
 import { queueMicrotask } from "../ext/event_loop/ticks.ts";
 import { clearInterval, clearTimeout, setInterval, setTimeout } from "../ext/event_loop/timers.ts";
 import process from "../ext/node/process.ts";
+import { BroadcastChannel } from "../ext/workers/broadcast_channel.ts";
+import { MessageChannel, MessagePort } from "../ext/workers/port.ts";
 import defer * as abort from "../ext/web/abort.ts";
 import defer * as blob from "../ext/web/blob.ts";
 import defer * as buffer from "../ext/node/buffer/buffer.ts";
@@ -23,6 +26,7 @@ import defer * as performanceEntries from "../ext/web/performance/entries.ts";
 import defer * as performanceObserver from "../ext/web/performance/observer.ts";
 import defer * as streams from "../ext/web/streams.ts";
 import defer * as url from "../ext/web/url.ts";
+import defer * as webWorker from "../ext/workers/web_worker.ts";
 
 function define(values: object, enumerable: boolean): void {
   for (const [name, value] of Object.entries(values)) {
@@ -36,9 +40,9 @@ function defineFrom<Module>(load: () => Module, ...names: (keyof Module & string
 }
 
 Object.defineProperty(globalThis, Symbol.toStringTag, { value: "global", configurable: true });
-define({ global: globalThis, queueMicrotask }, true);
+define({ global: globalThis, queueMicrotask, structuredClone }, true);
 define({ setTimeout, setInterval, setImmediate, clearTimeout, clearInterval, clearImmediate }, true);
-define({ process }, false);
+define({ process, BroadcastChannel, MessageChannel, MessagePort }, false);
 
 defineFrom(() => abort, "AbortController", "AbortSignal");
 defineFrom(() => blob, "Blob", "File");
@@ -58,3 +62,4 @@ defineFrom(() => performanceEntries, "PerformanceEntry", "PerformanceMark", "Per
 defineFrom(() => performanceObserver, "PerformanceObserver", "PerformanceObserverEntryList");
 defineFrom(() => streams, "ByteLengthQueuingStrategy", "CountQueuingStrategy", "ReadableByteStreamController", "ReadableStream", "ReadableStreamBYOBReader", "ReadableStreamBYOBRequest", "ReadableStreamDefaultController", "ReadableStreamDefaultReader", "TextDecoderStream", "TextEncoderStream", "TransformStream", "TransformStreamDefaultController", "WritableStream", "WritableStreamDefaultController", "WritableStreamDefaultWriter");
 defineFrom(() => url, "URL", "URLSearchParams");
+defineFrom(() => webWorker, "Worker");

@@ -51,10 +51,16 @@ pub fn run(program: Program, limits: Limits) -> std::io::Result<Outcome> {
     weft_event_loop::initialize(Blueprint {
         snapshot: include_bytes!(concat!(env!("OUT_DIR"), "/snapshot.bin")),
         extensions: extensions::all,
-        configure: weft_loader::configure,
+        hot_ops: &[weft_event_loop::HOT_OPS, weft_clone::HOT_OPS, weft_workers::HOT_OPS],
+        limits,
+        configure: |isolate| {
+            weft_clone::configure(isolate);
+            weft_loader::configure(isolate);
+        },
     });
 
     let (thread, _detached) = Thread::boot(limits)?;
+    weft_workers::register_main_thread(&thread);
     let (stopped, outcome) = mpsc::channel();
     thread.launch(Launch {
         environment: Environment::of_process(),

@@ -100,3 +100,11 @@ pub fn op_builtin<'s>(
 pub fn bootstrap(entry: &str) -> String {
     format!("({})({entry:?})", include_str!("bootstrap.js").trim_end().trim_end_matches(';'))
 }
+
+/// While the snapshot is made, turns `Object.freeze` off until [`bootstrap`] runs.
+pub(crate) fn thaw_core(scope: &mut v8::PinScope, _global: v8::Local<v8::Object>) {
+    if matches!(table().1, Mode::Snapshot) {
+        let source = string(scope, "globalThis.freeze = Object.freeze; Object.freeze = (object) => object;");
+        v8::Script::compile(scope, source, None).and_then(|script| script.run(scope));
+    }
+}

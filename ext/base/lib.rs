@@ -5,6 +5,7 @@ pub mod builtins;
 pub mod code_cache;
 mod exception;
 pub mod hooks;
+pub mod hot;
 pub mod lower;
 pub mod ops;
 mod values;
@@ -18,6 +19,7 @@ pub const SOURCES: &str = env!("CARGO_MANIFEST_DIR");
 deno_core::extension!(
     weft_base,
     ops = [builtins::op_builtin, values::op_private_symbol],
+    global_object_middleware = builtins::thaw_core,
     customizer = |extension: &mut deno_core::Extension| {
         extension.external_references = builtins::external_references().into();
     },

@@ -5,31 +5,20 @@ use std::sync::{Arc, LazyLock, OnceLock};
 
 use deno_core::{Extension, JsRuntime, RuntimeOptions, op2, v8};
 use weft_base::hooks;
+use weft_base::hot::{self, HotOp};
 
 use crate::thread::{self, ORIGIN, Outcome, Terminator, Thread};
-use crate::{callbacks, platform, poll, rejections};
+use crate::{Limits, callbacks, memory, platform, poll, rejections};
 
 /// What every isolate of the process is made from.
 pub struct Blueprint {
     pub snapshot: &'static [u8],
     pub extensions: fn() -> Vec<Extension>,
+    pub hot_ops: &'static [&'static [HotOp]],
+    /// The main thread's limits, and the default for workers.
+    pub limits: Limits,
     /// Sets V8's callbacks for the layers above this one.
     pub configure: fn(&mut v8::Isolate),
-}
-
-/// One isolate's limits, in bytes. `None` leaves the choice to V8.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Limits {
-    pub young_generation: Option<usize>,
-    pub old_generation: Option<usize>,
-    pub code_range: Option<usize>,
-    pub stack: usize,
-}
-
-impl Default for Limits {
-    fn default() -> Self {
-        Self { young_generation: None, old_generation: Some(4 << 30), code_range: None, stack: 4 << 20 }
-    }
 }
 
 /// What a heap may grow by while its thread unwinds: V8 aborts the process unless the allocation
@@ -45,6 +34,10 @@ pub fn initialize(blueprint: Blueprint) {
         JsRuntime::init_platform(Some(platform::create()));
         blueprint
     });
+}
+
+pub(crate) fn blueprint() -> &'static Blueprint {
+    BLUEPRINT.get().expect("V8 is initialized before any thread starts")
 }
 
 /// The body of a JavaScript thread.
@@ -71,7 +64,7 @@ pub(crate) fn live(thread: &Arc<Thread>, limits: Limits) {
 }
 
 fn boot(thread: &Arc<Thread>, limits: Limits) -> JsRuntime {
-    let blueprint = BLUEPRINT.get().expect("V8 is initialized before any thread starts");
+    let blueprint = blueprint();
     let mut runtime = JsRuntime::new(RuntimeOptions {
         startup_snapshot: Some(blueprint.snapshot),
         extensions: (blueprint.extensions)(),
@@ -84,10 +77,12 @@ fn boot(thread: &Arc<Thread>, limits: Limits) -> JsRuntime {
     isolate.add_near_heap_limit_callback(near_heap_limit, std::ptr::null_mut());
     callbacks::install(isolate);
     rejections::install(isolate);
+    memory::install(isolate);
     (blueprint.configure)(isolate);
     {
         deno_core::scope!(scope, runtime);
         hooks::adopt(scope).expect("the snapshot holds the hooks");
+        hot::instantiate(scope, blueprint.hot_ops).and_then(|ops| hooks::call(scope, "adoptHotOps", &[ops.into()]));
         hooks::call(scope, "booted", &[]);
     }
     runtime

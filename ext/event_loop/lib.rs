@@ -5,16 +5,28 @@ pub mod blocking;
 mod callbacks;
 mod environment;
 mod isolate;
+mod limits;
+pub mod memory;
 mod platform;
 mod poll;
 mod rejections;
 pub mod thread;
+pub mod usage;
+
+use weft_base::hot::HotOp;
+use weft_base::hot_op;
 
 pub use environment::Environment;
-pub use isolate::{Blueprint, Limits, initialize};
+pub use isolate::{Blueprint, initialize};
+pub use limits::Limits;
 
 /// Where this crate's TypeScript is.
 pub const SOURCES: &str = env!("CARGO_MANIFEST_DIR");
+
+pub const HOT_OPS: &[HotOp] = &[
+    hot_op!("loopWait" = poll::wait(timeout: f64) -> i32),
+    hot_op!("runMicrotasks" = rejections::run_microtasks() -> bool),
+];
 
 deno_core::extension!(
     weft_event_loop,
@@ -28,10 +40,8 @@ deno_core::extension!(
         poll::op_loop_background_work,
         poll::op_loop_next,
         poll::op_loop_result,
-        poll::op_loop_wait,
         poll::op_now,
         poll::op_time_origin,
-        rejections::op_microtasks,
         rejections::op_take_rejections,
         thread::op_cores,
         thread::op_exit,

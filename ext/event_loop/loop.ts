@@ -1,6 +1,7 @@
 // The event loop. Each turn runs the poll, check, close and timers phases, in Node's order.
 
-import { op_loop_background_work, op_loop_next, op_loop_result, op_loop_wait, op_now } from "ext:ops";
+import { op_loop_background_work, op_loop_next, op_loop_result, op_now } from "ext:ops";
+import { hot } from "../base/hot.ts";
 import { hooks } from "../base/hooks.ts";
 import { getAsyncContext, setAsyncContext } from "./async_context.ts";
 import { hasImmediates, runImmediates } from "./immediates.ts";
@@ -67,13 +68,24 @@ export function afterClose(callback: () => void): void {
   closingHold.active = true;
 }
 
+let idleJob: (() => void) | undefined;
+
+/** Runs `job`, the runtime's own, when the loop is next about to wait. It replaces any earlier job. */
+export function whenIdle(job: () => void): void {
+  idleJob = job;
+}
+
 function run(callback: () => void): void {
   guard(callback, undefined);
   drain();
 }
 
 function poll(timeout: number): void {
-  for (let events = op_loop_wait(timeout); events > 0; events--) {
+  if (idleJob !== undefined && timeout > 0) {
+    idleJob();
+    idleJob = undefined;
+  }
+  for (let events = hot.loopWait(timeout); events > 0; events--) {
     const token = op_loop_next();
     const onReady = token > 0 ? sources.get(token) : undefined;
     if (onReady !== undefined) run(onReady);

@@ -1,4 +1,9 @@
 declare module "ext:ops" {
+  export interface HotOps {
+    loopWait(timeout: number): number;
+    runMicrotasks(): boolean;
+  }
+
   export function op_atomics_wait(wait: unknown, array: unknown, index: unknown, value: unknown, timeout: unknown): string;
   export function op_collect_garbage(): void;
   export function op_cores(): number;
@@ -10,8 +15,6 @@ declare module "ext:ops" {
   export function op_loop_background_work(): boolean;
   export function op_loop_next(): number;
   export function op_loop_result(): unknown;
-  export function op_loop_wait(timeout: number): number;
-  export function op_microtasks(): boolean;
   export function op_now(): number;
   export function op_take_rejections(): unknown[];
   export function op_throw_site(

@@ -83,12 +83,12 @@ pub(crate) fn discard_events(thread: &Thread) {
 }
 
 /// Waits up to `timeout` milliseconds for events, and says how many there are.
-#[op2(fast)]
-pub fn op_loop_wait(timeout: f64) -> u32 {
+#[inline]
+pub fn wait(timeout: f64) -> i32 {
     let timeout = if timeout <= 0.0 { Some(Duration::ZERO) } else { Duration::try_from_secs_f64(timeout / 1e3).ok() };
     POLL.with_borrow_mut(|poll| {
         thread::with_current(|thread| poll.wait(thread, timeout));
-        poll.batch.len() as u32
+        poll.batch.len() as i32
     })
 }
 

@@ -9,10 +9,13 @@ use deno_core::{op2, v8};
 struct Changes(Vec<v8::Global<v8::Value>>);
 
 thread_local! {
+    static ISOLATE: Cell<Option<v8::UnsafeRawIsolatePtr>> = const { Cell::new(None) };
     static CHANGED: Cell<bool> = const { Cell::new(false) };
 }
 
 pub(crate) fn install(isolate: &mut v8::Isolate) {
+    // SAFETY: the pointer is used only by `run_microtasks`.
+    ISOLATE.set(Some(unsafe { isolate.as_raw_isolate_ptr() }));
     isolate.set_slot(Changes::default());
     isolate.set_promise_reject_callback(on_change);
 }
@@ -40,9 +43,11 @@ extern "C" fn on_change(message: v8::PromiseRejectMessage) {
 }
 
 /// Runs all microtasks, and says whether `op_take_rejections` has anything.
-#[op2(nofast, reentrant)]
-pub fn op_microtasks(isolate: &mut v8::Isolate) -> bool {
-    isolate.perform_microtask_checkpoint();
+#[inline]
+pub fn run_microtasks() -> bool {
+    let Some(mut isolate) = ISOLATE.get() else { return false };
+    // SAFETY: this thread's JavaScript is the caller, so the isolate that `install` saw is running.
+    unsafe { v8::Isolate::ref_from_raw_isolate_ptr_mut_unchecked(&mut isolate) }.perform_microtask_checkpoint();
     CHANGED.get()
 }
 

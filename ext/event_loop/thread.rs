@@ -24,6 +24,8 @@ pub type Token = u32;
 /// Turns the result of work done elsewhere into a value, or throws.
 pub type Completion = Box<dyn for<'s> FnOnce(&mut v8::PinScope<'s, '_>) -> v8::Local<'s, v8::Value> + Send>;
 
+type InterruptJob = Box<dyn FnOnce(&mut v8::Isolate) + Send>;
+
 pub(crate) enum Event {
     /// The first event that a thread acts on.
     Launch(Launch),
@@ -33,7 +35,6 @@ pub(crate) enum Event {
     Done(Token, Completion),
     Task(v8::Task),
     DelayedTask(v8::Task, Instant),
-    /// Something to do with the isolate that needs no JavaScript.
     Call(Box<dyn FnOnce(&mut v8::PinScope) + Send>),
 }
 
@@ -59,6 +60,7 @@ pub struct Launch {
 pub struct Thread {
     pub(crate) doorbell: Doorbell<Event>,
     pub(crate) life: Life<Terminator, Outcome>,
+    interrupts: (flume::Sender<InterruptJob>, flume::Receiver<InterruptJob>),
     /// Nanoseconds since [`ORIGIN`] at which the loop first waited, and at which its present wait
     /// began. Zero for never. Like `idle`, written only by the thread.
     loop_start: AtomicU64,
@@ -89,6 +91,7 @@ impl Thread {
         Arc::new(Self {
             doorbell: Doorbell::default(),
             life: Life::default(),
+            interrupts: flume::unbounded(),
             loop_start: AtomicU64::new(0),
             idle_since: AtomicU64::new(0),
             idle: AtomicU64::new(0),
@@ -122,6 +125,23 @@ impl Thread {
     /// Has the thread's loop call `job`, unless the thread ends first.
     pub fn call(&self, job: impl FnOnce(&mut v8::PinScope) + Send + 'static) {
         self.doorbell.ring(Event::Call(Box::new(job)));
+    }
+
+    /// Has the thread call `job` as soon as it can, even in the middle of its JavaScript or of a wait,
+    /// unless it ends first. The job must run no JavaScript.
+    pub fn interrupt(&self, job: impl FnOnce(&mut v8::Isolate) + Send + 'static) {
+        extern "C" fn on_interrupt(mut isolate: v8::UnsafeRawIsolatePtr, _: *mut std::ffi::c_void) {
+            // SAFETY: V8 calls this on the isolate's own thread, with a valid pointer.
+            run_interrupts(unsafe { v8::Isolate::ref_from_raw_isolate_ptr_mut(&mut isolate) });
+        }
+        fn run_interrupts(isolate: &mut v8::Isolate) {
+            with_current(|thread| thread.interrupts.1.clone()).try_iter().for_each(|job| job(isolate));
+        }
+        let _ = self.interrupts.0.send(Box::new(job));
+        // Whichever comes first finds the job.
+        self.life
+            .with_interrupt(|Terminator(isolate)| _ = isolate.request_interrupt(on_interrupt, std::ptr::null_mut()));
+        self.call(|scope| run_interrupts(scope));
     }
 
     pub(crate) fn begin_idle(&self, at: Instant) {

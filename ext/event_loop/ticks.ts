@@ -1,6 +1,7 @@
 // What runs after every callback: next-ticks, then microtasks, then reports of unhandled rejections.
 
-import { op_get_promise_details, op_microtasks, op_take_rejections } from "ext:ops";
+import { op_get_promise_details, op_take_rejections } from "ext:ops";
+import { hot } from "../base/hot.ts";
 import { validateFunction } from "../base/validate.ts";
 import { getAsyncContext, setAsyncContext } from "./async_context.ts";
 import { supervisor } from "./supervisor.ts";
@@ -81,7 +82,7 @@ export function guard<T>(callback: (argument: T) => void, argument: T): void {
 export function drain(): void {
   for (;;) {
     runTicks();
-    const rejections = op_microtasks();
+    const rejections = hot.runMicrotasks();
     if (queue.first !== undefined) continue;
     if (!rejections) return;
     reportRejections();

@@ -3,6 +3,8 @@
 import { op_parse_flags } from "ext:ops";
 
 export interface Flags {
+  /** The words of `execArgv` that these came from. */
+  words: string[];
   require: string[];
   import: string[];
   conditions: string[];
@@ -15,7 +17,7 @@ export interface Flags {
   maxOldSpaceSize?: number | null;
 }
 
-export const flags: Flags = { require: [], import: [], conditions: [] };
+export const flags: Flags = { words: [], require: [], import: [], conditions: [] };
 
 /** Words part at spaces, except between double quotes, where a backslash escapes. */
 function splitNodeOptions(text: string): string[] {
@@ -40,5 +42,5 @@ function knownOptions(words: string[]): string[] {
 
 export function parseFlags(execArgv: string[], nodeOptions: string | null | undefined): Flags {
   const words = [...(nodeOptions ? knownOptions(splitNodeOptions(nodeOptions)) : []), ...execArgv];
-  return op_parse_flags(words, "Initiated Worker with invalid execArgv flags");
+  return { ...op_parse_flags(words, "Initiated Worker with invalid execArgv flags"), words: execArgv };
 }

@@ -51,6 +51,11 @@ impl<I: Interrupt, O: Clone> Life<I, O> {
         }
     }
 
+    /// Calls `use_it` with the means of interrupting the thread, if it has begun and not ended.
+    pub fn with_interrupt(&self, use_it: impl FnOnce(&I)) {
+        lock(&self.state).interrupt.as_ref().map(use_it);
+    }
+
     /// Whether the thread was asked to stop. Exact once it has been interrupted.
     #[inline]
     pub fn is_stopping(&self) -> bool {

@@ -1,6 +1,22 @@
-//! Weft's workers, ports and broadcast channels.
+//! Workers, ports and broadcast channels. Node's `Worker` and the Web's are two faces of `thread.ts`.
+
+mod broadcast;
+mod ports;
+mod spares;
+mod threads;
+
+use weft_base::hot::HotOp;
+use weft_base::hot_op;
+use weft_clone::endpoints;
+
+pub use threads::register_main_thread;
 
 /// Where this crate's TypeScript is.
 pub const SOURCES: &str = env!("CARGO_MANIFEST_DIR");
 
-deno_core::extension!(weft_workers);
+pub const HOT_OPS: &[HotOp] = &[
+    hot_op!("portReceive" = endpoints::receive(id: u32) -> i32),
+    hot_op!("portSend" = endpoints::send(id: u32) -> bool),
+];
+
+weft_base::extension_of!(weft_workers: broadcast, ports, threads);

@@ -1,0 +1,643 @@
+//! Every access to V8's own memory.
+//!
+//! # Why this is sound
+//!
+//! - **Nothing moves or changes.** Only the isolate's thread runs its JavaScript or starts a
+//!   collection that moves objects, and it does neither while a [`Heap`] exists: that is the condition
+//!   of [`Heap::freeze`]. V8's background threads only mark live objects and sweep dead ones. Every
+//!   [`Raw`] borrows the `Heap`, and was reached from a live handle.
+//! - **Each object is read as what it is.** Its instance type is checked first. Types that are not
+//!   listed are [`Value::Other`], and are not read at all. Holes may be unmapped, so they are
+//!   recognised by address before anything is loaded from them.
+//! - **The offsets are this V8's**, from `src/objects/*.h`, without pointer compression or the sandbox.
+//!   Instance types differ between builds, so [`calibrate`] takes them from sample objects. It refuses
+//!   any other version of V8, which sends every message to V8's serializer and fails
+//!   `tests/programs/clone/heap-layout.mjs`.
+
+use std::marker::PhantomData;
+use std::slice;
+use std::sync::OnceLock;
+
+use deno_core::v8;
+
+use crate::format::Constant;
+
+const CHECKED_VERSION: &str = "15.8.";
+
+// Byte offsets.
+const MAP_TYPE: usize = 12;
+const MAP_BITS_2: usize = 15;
+const MAP_BITS_3: usize = 16;
+const MAP_DESCRIPTORS: usize = 40;
+const DESCRIPTOR_ENTRIES: usize = 24;
+const ARRAY_CAPACITY: usize = 8;
+const ARRAY_ITEMS: usize = 16;
+const OBJECT_PROPERTIES: usize = 8;
+const OBJECT_ELEMENTS: usize = 16;
+/// An array's length, a date's time or a collection's table.
+const OBJECT_STATE: usize = 24;
+const NUMBER_VALUE: usize = 8;
+const BIGINT_BITS: usize = 8;
+const BIGINT_DIGITS: usize = 16;
+const SYMBOL_DESCRIPTION: usize = 16;
+const STRING_LENGTH: usize = 12;
+/// The characters, or else the first half, the parent or the target.
+const STRING_FIRST: usize = 16;
+/// The second half, the offset in the parent, or the address of external characters.
+const STRING_SECOND: usize = 24;
+const BUFFER_LENGTH: usize = 40;
+const BUFFER_DATA: usize = 56;
+const BUFFER_BITS: usize = 72;
+const VIEW_BUFFER: usize = 32;
+const VIEW_BITS: usize = 40;
+const VIEW_OFFSET: usize = 48;
+const VIEW_LENGTH: usize = 56;
+const TYPED_ARRAY_EXTERNAL: usize = 72;
+const TYPED_ARRAY_BASE: usize = 80;
+
+// Instance types of strings.
+const FIRST_NON_STRING: u16 = 1 << 7;
+const ONE_BYTE: u16 = 1 << 3;
+const UNCACHED_EXTERNAL: u16 = 1 << 4;
+const SEQUENTIAL: u16 = 0;
+const CONS: u16 = 1;
+const EXTERNAL: u16 = 2;
+const SLICED: u16 = 3;
+const THIN: u16 = 5;
+
+// Elements kinds.
+const PACKED_DOUBLES: u8 = 4;
+const HOLEY_DOUBLES: u8 = 5;
+const LAST_FAST_ELEMENTS: u8 = 11;
+const DICTIONARY_ELEMENTS: u8 = 13;
+const FIRST_TYPED_ARRAY: u8 = 18;
+/// The kind of view after those of the typed arrays.
+const DATA_VIEW: u8 = 12;
+
+// Bits of a property's details.
+const ACCESSOR: usize = 1;
+const NOT_ENUMERABLE: usize = 1 << 3;
+const IN_DESCRIPTOR: usize = 1 << 5;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Kind {
+    Other,
+    Object,
+    Array,
+    Number,
+    BigInt,
+    Date,
+    Map,
+    Set,
+    Buffer,
+    TypedArray,
+    DataView,
+    Constant,
+    Leaf,
+}
+
+/// What each of the samples from `layout_samples.ts` is.
+const SAMPLES: [Kind; 12] = {
+    use Kind::{Array, BigInt, Buffer, Constant, DataView, Date, Leaf, Map, Number, Object, Set, TypedArray};
+    [Array, Set, Object, Number, BigInt, Date, Map, Buffer, TypedArray, DataView, Constant, Leaf]
+};
+
+pub struct Layout {
+    kinds: [Kind; 4096],
+    /// By [`Constant`]. All are in the read-only heap, which every isolate shares.
+    constants: [usize; 5],
+    deleted_entry: usize,
+}
+
+static LAYOUT: OnceLock<Option<Layout>> = OnceLock::new();
+
+/// `None` before [`calibrate`], and ever after on a V8 that this file was not checked against.
+#[inline]
+pub fn layout() -> Option<&'static Layout> {
+    LAYOUT.get()?.as_ref()
+}
+
+pub fn is_calibrated() -> bool {
+    LAYOUT.get().is_some()
+}
+
+/// `samples` are those of `layout_samples.ts`: [`SAMPLES`], and then the first four constants.
+pub fn calibrate(samples: &[v8::Local<v8::Value>]) {
+    LAYOUT.get_or_init(|| {
+        let (objects, constants) = samples.split_at_checked(SAMPLES.len())?;
+        let constants: [_; 4] =
+            constants.try_into().ok().filter(|_| v8::VERSION_STRING.starts_with(CHECKED_VERSION))?;
+        // No call into V8 follows, so the addresses hold.
+        let [undefined, null, no, yes] = constants.map(|constant| Raw::of(constant).0);
+        let mut kinds = [Kind::Other; 4096];
+        for (&sample, kind) in objects.iter().zip(SAMPLES) {
+            *kinds.get_mut(usize::from(Raw::of(sample).instance_type()))? = kind;
+        }
+        let hole = Raw::of(objects[0]).field(OBJECT_ELEMENTS).items()[0].0;
+        let deleted_entry = Raw::of(objects[1]).table(2).1[0].0;
+        Some(Layout { kinds, constants: [undefined, null, no, yes, hole], deleted_entry })
+    });
+}
+
+/// Whether two handles hold one object. For strings, `==` would compare the contents.
+pub fn is_same(one: v8::Local<v8::Value>, other: v8::Local<v8::Value>) -> bool {
+    Raw::of(one) == Raw::of(other)
+}
+
+/// A tagged word: a small integer, or a pointer to an object in the frozen heap.
+#[derive(Clone, Copy, PartialEq, Eq)]
+#[repr(transparent)]
+pub struct Raw<'h>(usize, PhantomData<&'h ()>);
+
+impl<'h> Raw<'h> {
+    #[inline(always)]
+    fn of(value: v8::Local<v8::Value>) -> Self {
+        // SAFETY: a handle points to a slot that holds the tagged word.
+        Self(unsafe { *(&raw const *value).cast::<usize>() }, PhantomData)
+    }
+
+    /// A handle to the value, which stays valid after the heap thaws.
+    pub fn to_local<'s>(self, scope: &v8::PinScope<'s, '_>) -> v8::Local<'s, v8::Value> {
+        // SAFETY: `self.0` is a slot that holds a live value, which is all that a handle points to.
+        // Copying it into the scope allocates nothing on the JavaScript heap.
+        v8::Local::new(scope, unsafe { std::mem::transmute::<&usize, v8::Local<v8::Value>>(&self.0) })
+    }
+
+    #[inline(always)]
+    pub fn address(self) -> usize {
+        self.0
+    }
+
+    #[inline(always)]
+    pub fn as_integer(self) -> Option<i32> {
+        (self.0 & 1 == 0).then_some((self.0 >> 32) as i32)
+    }
+
+    /// The word as a small integer that is known not to be negative.
+    #[inline(always)]
+    fn count(self) -> usize {
+        self.0 >> 32
+    }
+
+    #[inline(always)]
+    fn pointer<T>(self, offset: usize) -> *const T {
+        std::ptr::with_exposed_provenance(self.0 - 1 + offset)
+    }
+
+    #[inline(always)]
+    fn read<T: Copy>(self, offset: usize) -> T {
+        // SAFETY: see the top of this file. Callers pass an offset that the object's type has.
+        unsafe { self.pointer::<T>(offset).read() }
+    }
+
+    #[inline(always)]
+    fn slice<T>(self, offset: usize, length: usize) -> &'h [T] {
+        // SAFETY: as for `read`, with the length that the object itself records.
+        unsafe { slice::from_raw_parts(self.pointer(offset), length) }
+    }
+
+    #[inline(always)]
+    fn field(self, offset: usize) -> Self {
+        self.read(offset)
+    }
+
+    /// The hidden class.
+    #[inline(always)]
+    pub fn class(self) -> Self {
+        self.field(0)
+    }
+
+    #[inline(always)]
+    fn instance_type(self) -> u16 {
+        self.class().read(MAP_TYPE)
+    }
+
+    #[inline(always)]
+    fn elements_kind(self) -> u8 {
+        self.class().read::<u8>(MAP_BITS_2) >> 2
+    }
+
+    /// How many properties the hidden class describes. `None` if they are in a dictionary instead.
+    #[inline(always)]
+    fn described(self) -> Option<usize> {
+        let bits = self.class().read::<u32>(MAP_BITS_3);
+        (bits & 1 << 21 == 0).then_some((bits >> 10 & 0x3ff) as usize)
+    }
+
+    /// Of a `FixedArray`.
+    #[inline(always)]
+    fn items(self) -> &'h [Self] {
+        self.slice(ARRAY_ITEMS, self.read::<u32>(ARRAY_CAPACITY) as usize)
+    }
+
+    /// A collection's size, and its entries of `width` words, the deleted ones among them.
+    #[inline]
+    fn table(self, width: usize) -> (usize, &'h [Self]) {
+        let items = self.field(OBJECT_STATE).items();
+        let (live, deleted, buckets) = (items[0].count(), items[1].count(), items[2].count());
+        (live, &items[3 + buckets..][..(live + deleted) * width])
+    }
+}
+
+/// # Safety
+/// `data` must be `length` bytes that stay allocated and unwritten for `'h`, unless there are none.
+unsafe fn bytes<'h>(data: usize, length: usize) -> &'h [u8] {
+    // SAFETY: the caller's promise.
+    if length == 0 { &[] } else { unsafe { slice::from_raw_parts(std::ptr::with_exposed_provenance(data), length) } }
+}
+
+pub enum Glance<'h> {
+    Integer(i32),
+    Number(f64),
+    Constant(Constant),
+    /// The length, and the characters with up to seven bytes of padding.
+    Latin1(usize, &'h [u64]),
+    Object(Object<'h>),
+    Array(Array<'h>),
+    Other,
+}
+
+pub enum Value<'h> {
+    Constant(Constant),
+    Number(f64),
+    String(Text<'h>),
+    BigInt {
+        negative: bool,
+        digits: &'h [u64],
+    },
+    Object(Object<'h>),
+    Array(Array<'h>),
+    Date(f64),
+    Map(Entries<'h, 3>),
+    Set(Entries<'h, 2>),
+    /// An `ArrayBuffer` that is not shared, resizable, immutable or detached.
+    Buffer(&'h [u8]),
+    View(View<'h>),
+    /// V8's serializer can write this alone, and runs no JavaScript to do so.
+    Leaf,
+    Other,
+}
+
+/// The proof that the heap stands still.
+#[derive(Clone, Copy)]
+pub struct Heap<'h>(&'static Layout, PhantomData<&'h ()>);
+
+impl<'h> Heap<'h> {
+    /// # Safety
+    /// While the result or anything got from it is in use, this thread must run no JavaScript, and
+    /// call nothing in V8 that can allocate on the heap.
+    #[inline]
+    pub unsafe fn freeze(layout: &'static Layout) -> Self {
+        Self(layout, PhantomData)
+    }
+
+    #[inline]
+    pub fn raw(self, value: v8::Local<v8::Value>) -> Raw<'h> {
+        Raw::of(value)
+    }
+
+    #[inline(always)]
+    fn is(self, raw: Raw, constant: Constant) -> bool {
+        raw.0 == self.0.constants[constant as usize]
+    }
+
+    #[inline(always)]
+    pub fn is_hole(self, raw: Raw) -> bool {
+        self.is(raw, Constant::Hole)
+    }
+
+    #[inline(always)]
+    fn kind(self, instance_type: u16) -> Kind {
+        self.0.kinds.get(usize::from(instance_type)).copied().unwrap_or(Kind::Other)
+    }
+
+    /// Sorts out the commonest values, more cheaply than [`value`](Self::value) does.
+    #[inline(always)]
+    pub fn glance(self, raw: Raw<'h>) -> Glance<'h> {
+        if let Some(integer) = raw.as_integer() {
+            return Glance::Integer(integer);
+        }
+        if self.is_hole(raw) {
+            return Glance::Other;
+        }
+        let instance_type = raw.instance_type();
+        if instance_type & !0x70 == ONE_BYTE | SEQUENTIAL {
+            let length = Text(raw).length();
+            // Objects are padded to whole words.
+            return Glance::Latin1(length, raw.slice(STRING_FIRST, length.div_ceil(8)));
+        }
+        match self.kind(instance_type) {
+            Kind::Object => Glance::Object(Object(self, raw)),
+            Kind::Array => Glance::Array(Array(raw)),
+            Kind::Number => Glance::Number(raw.read(NUMBER_VALUE)),
+            Kind::Constant => Glance::Constant(self.constant(raw)),
+            _ => Glance::Other,
+        }
+    }
+
+    #[inline(always)]
+    fn constant(self, raw: Raw) -> Constant {
+        [Constant::True, Constant::False, Constant::Null]
+            .into_iter()
+            .find(|&constant| self.is(raw, constant))
+            .unwrap_or(Constant::Undefined)
+    }
+
+    pub fn value(self, raw: Raw<'h>) -> Value<'h> {
+        if let Some(integer) = raw.as_integer() {
+            return Value::Number(integer.into());
+        }
+        if self.is_hole(raw) {
+            return Value::Constant(Constant::Hole);
+        }
+        let instance_type = raw.instance_type();
+        if instance_type < FIRST_NON_STRING {
+            return Value::String(Text(raw));
+        }
+        match self.kind(instance_type) {
+            Kind::Object => Value::Object(Object(self, raw)),
+            Kind::Array => Value::Array(Array(raw)),
+            Kind::Number => Value::Number(raw.read(NUMBER_VALUE)),
+            Kind::BigInt => {
+                let bits = raw.read::<u32>(BIGINT_BITS);
+                Value::BigInt { negative: bits & 1 != 0, digits: raw.slice(BIGINT_DIGITS, bits as usize >> 8) }
+            }
+            Kind::Date => Value::Date(raw.read(OBJECT_STATE)),
+            Kind::Map => Value::Map(Entries(self, raw.table(3))),
+            Kind::Set => Value::Set(Entries(self, raw.table(2))),
+            Kind::Buffer => Self::buffer(raw),
+            kind @ (Kind::TypedArray | Kind::DataView) => Self::view(raw, kind),
+            Kind::Leaf => Value::Leaf,
+            Kind::Constant => Value::Constant(self.constant(raw)),
+            Kind::Other => Value::Other,
+        }
+    }
+
+    fn buffer(raw: Raw<'h>) -> Value<'h> {
+        const DETACHED: u32 = 1 << 2;
+        const SHARED_RESIZABLE_OR_IMMUTABLE: u32 = 0b111 << 3;
+        match (raw.read::<u32>(BUFFER_BITS), raw.read(BUFFER_DATA), raw.read(BUFFER_LENGTH)) {
+            (bits, ..) if bits & DETACHED != 0 => Value::Other,
+            (bits, ..) if bits & SHARED_RESIZABLE_OR_IMMUTABLE != 0 => Value::Leaf,
+            // Its bytes are inside its one typed array, through which alone it can be reached.
+            (_, 0, 1..) => Value::Other,
+            // SAFETY: the memory is not shared, so only this thread could write or free it.
+            (_, data, length) => Value::Buffer(unsafe { bytes(data, length) }),
+        }
+    }
+
+    fn view(raw: Raw<'h>, kind: Kind) -> Value<'h> {
+        // Such a view follows the length of its buffer.
+        if raw.read::<u32>(VIEW_BITS) & 0b11 != 0 {
+            return Value::Other;
+        }
+        let typed = kind == Kind::TypedArray;
+        let kind = if typed { raw.elements_kind().wrapping_sub(FIRST_TYPED_ARRAY) } else { DATA_VIEW };
+        if typed && kind >= DATA_VIEW {
+            return Value::Other;
+        }
+        let (buffer, offset, length) = (raw.field(VIEW_BUFFER), raw.read(VIEW_OFFSET), raw.read(VIEW_LENGTH));
+        let whole = typed
+            && buffer.read::<u32>(BUFFER_BITS) >> 2 & 0b1111 == 0
+            && length == buffer.read::<usize>(BUFFER_LENGTH);
+        // SAFETY: the buffer is attached and not shared, so only this thread could write or free it.
+        let whole = whole.then(|| unsafe { bytes(Self::typed_array_data(raw), length) });
+        Value::View(View { kind, buffer, offset, length, whole })
+    }
+
+    fn typed_array_data(raw: Raw) -> usize {
+        raw.read::<usize>(TYPED_ARRAY_EXTERNAL).wrapping_add(raw.read(TYPED_ARRAY_BASE))
+    }
+
+    /// Overwrites a typed array that is all of its buffer with the start of `source`. Unlike V8's
+    /// API, this leaves the bytes of a small one on the heap.
+    pub fn fill(self, target: Raw<'h>, source: &[u8]) {
+        if let Value::View(View { whole: Some(_), length, .. }) = self.value(target)
+            && let Some(source) = source.get(..length)
+        {
+            let data = std::ptr::with_exposed_provenance_mut::<u8>(Self::typed_array_data(target));
+            // SAFETY: `view` found `length` unshared bytes there, which hold no pointers.
+            unsafe { data.copy_from(source.as_ptr(), length) };
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Array<'h>(Raw<'h>);
+
+pub enum Elements<'h> {
+    Values(&'h [Raw<'h>]),
+    Doubles(&'h [f64]),
+}
+
+impl<'h> Array<'h> {
+    /// `None` if the array is sparse, or has a property other than `length`.
+    #[inline(always)]
+    pub fn elements(self) -> Option<Elements<'h>> {
+        let raw = self.0;
+        let (length, elements) = (raw.field(OBJECT_STATE).count(), raw.field(OBJECT_ELEMENTS));
+        if raw.described() != Some(1) || length > elements.read::<u32>(ARRAY_CAPACITY) as usize {
+            return None;
+        }
+        match raw.elements_kind() {
+            // Holes and `undefined` are stored as NaNs.
+            HOLEY_DOUBLES if elements.slice::<f64>(ARRAY_ITEMS, length).iter().any(|x| x.is_nan()) => None,
+            PACKED_DOUBLES | HOLEY_DOUBLES => Some(Elements::Doubles(elements.slice(ARRAY_ITEMS, length))),
+            ..=LAST_FAST_ELEMENTS => Some(Elements::Values(elements.slice(ARRAY_ITEMS, length))),
+            _ => None,
+        }
+    }
+}
+
+pub struct View<'h> {
+    /// An index into the list of classes in `decode.ts`.
+    pub kind: u8,
+    pub buffer: Raw<'h>,
+    pub offset: usize,
+    pub length: usize,
+    /// The bytes, if this is a typed array over all of a [`Value::Buffer`].
+    pub whole: Option<&'h [u8]>,
+}
+
+/// The entries of a `Map` (key, value, link) or a `Set` (key, link).
+#[derive(Clone, Copy)]
+pub struct Entries<'h, const WIDTH: usize>(Heap<'h>, (usize, &'h [Raw<'h>]));
+
+impl<'h, const WIDTH: usize> Entries<'h, WIDTH> {
+    pub fn size(self) -> usize {
+        self.1.0
+    }
+
+    /// Keys, or keys and values alternately, in order of insertion.
+    pub fn values(self) -> impl Iterator<Item = Raw<'h>> {
+        let live = self.1.1.chunks_exact(WIDTH).filter(move |entry| entry[0].0 != self.0.0.deleted_entry);
+        live.flat_map(|entry| &entry[..WIDTH - 1]).copied()
+    }
+}
+
+/// Where a field is, for every object of one hidden class.
+#[derive(Clone, Copy)]
+pub struct Place {
+    in_object: bool,
+    offset: u16,
+}
+
+#[derive(Clone, Copy)]
+pub enum Key<'h> {
+    Index(u32),
+    Name(Text<'h>),
+}
+
+/// An ordinary object. Its methods return `None` if it has an enumerable accessor, or is marked as a
+/// platform object.
+#[derive(Clone, Copy)]
+pub struct Object<'h>(Heap<'h>, Raw<'h>);
+
+impl<'h> Object<'h> {
+    #[inline(always)]
+    pub fn raw(self) -> Raw<'h> {
+        self.1
+    }
+
+    /// Whether the hidden class describes all of its properties.
+    #[inline(always)]
+    pub fn is_described(self) -> bool {
+        self.1.described().is_some() && self.1.field(OBJECT_ELEMENTS).read::<u32>(ARRAY_CAPACITY) == 0
+    }
+
+    /// # Safety
+    /// `place` must be from an object of the same hidden class.
+    #[inline(always)]
+    pub unsafe fn get(self, place: Place) -> Raw<'h> {
+        (if place.in_object { self.1 } else { self.1.field(OBJECT_PROPERTIES) }).field(place.offset.into())
+    }
+
+    /// `Some(None)` for a property that cloning passes over.
+    fn name(self, key: Raw<'h>, details: usize) -> Option<Option<Text<'h>>> {
+        if key.instance_type() >= FIRST_NON_STRING {
+            let description = self.0.value(key.field(SYMBOL_DESCRIPTION));
+            let marked = matches!(description, Value::String(text) if text.latin1() == Some(b"weft.platformType"));
+            return (!marked).then_some(None);
+        }
+        if details & NOT_ENUMERABLE != 0 { Some(None) } else { (details & ACCESSOR == 0).then_some(Some(Text(key))) }
+    }
+
+    /// Lists the enumerable properties that the hidden class describes.
+    pub fn fields(self, mut add: impl FnMut(Text<'h>, Place)) -> Option<()> {
+        let descriptors = self.1.class().field(MAP_DESCRIPTORS);
+        for &[key, details, _] in descriptors.slice::<[Raw; 3]>(DESCRIPTOR_ENTRIES, self.1.described()?) {
+            let details = details.count();
+            if let Some(name) = self.name(key, details)? {
+                let place = Place { in_object: details & 1 << 30 != 0, offset: (details >> 19 & 0x7ff) as u16 * 8 };
+                (details & IN_DESCRIPTOR == 0).then(|| add(name, place))?;
+            }
+        }
+        Some(())
+    }
+
+    /// Appends all enumerable properties, in order but for the indices, which sort themselves.
+    pub fn properties(self, list: &mut Vec<(Key<'h>, Raw<'h>)>) -> Option<()> {
+        let elements = self.1.field(OBJECT_ELEMENTS);
+        match self.1.elements_kind() {
+            DICTIONARY_ELEMENTS => {
+                for &[key, value, details] in self.dictionary(elements, 4) {
+                    let Value::Number(index) = self.0.value(key) else { return None };
+                    if details.count() & NOT_ENUMERABLE == 0 {
+                        (details.count() & ACCESSOR == 0).then(|| list.push((Key::Index(index as u32), value)))?;
+                    }
+                }
+            }
+            PACKED_DOUBLES | HOLEY_DOUBLES => return None,
+            ..=LAST_FAST_ELEMENTS => {
+                let present = (0..).zip(elements.items()).filter(|(_, value)| !self.0.is_hole(**value));
+                list.extend(present.map(|(index, &value)| (Key::Index(index), value)));
+            }
+            _ => return None,
+        }
+        if self.1.described().is_some() {
+            // SAFETY: the places are this object's own.
+            return self.fields(|name, place| list.push((Key::Name(name), unsafe { self.get(place) })));
+        }
+        let mut entries: Vec<_> = self.dictionary(self.1.field(OBJECT_PROPERTIES), 6).collect();
+        entries.sort_unstable_by_key(|[.., details]| details.count() >> 8);
+        for &[key, value, details] in entries {
+            list.extend(self.name(key, details.count())?.map(|name| (Key::Name(name), value)));
+        }
+        Some(())
+    }
+
+    /// The key, value and details of each entry of a hash table with a header of this many words.
+    fn dictionary(self, table: Raw<'h>, header: usize) -> impl Iterator<Item = &'h [Raw<'h>; 3]> {
+        let entries = table.items()[header..].as_chunks::<3>().0.iter();
+        entries.filter(move |[key, ..]| !self.0.is(*key, Constant::Undefined) && !self.0.is_hole(*key))
+    }
+}
+
+#[derive(Clone, Copy)]
+pub enum Chars<'h> {
+    Latin1(&'h [u8]),
+    Utf16(&'h [u16]),
+}
+
+/// A string, in any of V8's representations.
+#[derive(Clone, Copy)]
+pub struct Text<'h>(Raw<'h>);
+
+impl<'h> Text<'h> {
+    #[inline(always)]
+    pub fn raw(self) -> Raw<'h> {
+        self.0
+    }
+
+    #[inline(always)]
+    pub fn length(self) -> usize {
+        self.0.read::<u32>(STRING_LENGTH) as usize
+    }
+
+    #[inline(always)]
+    pub fn is_latin1(self) -> bool {
+        self.0.instance_type() & ONE_BYTE != 0
+    }
+
+    /// The characters of the commonest kind of string.
+    #[inline(always)]
+    pub fn latin1(self) -> Option<&'h [u8]> {
+        (self.0.instance_type() & 0xf == ONE_BYTE | SEQUENTIAL).then(|| self.0.slice(STRING_FIRST, self.length()))
+    }
+
+    /// Lists the runs of characters that make up the string. `rope` is scratch space.
+    pub fn pieces(self, rope: &mut Vec<Self>, mut add: impl FnMut(Chars<'h>)) -> Option<()> {
+        rope.clear();
+        let mut next = Some(self);
+        while let Some(text) = next {
+            if text.0.instance_type() & 7 == CONS {
+                rope.push(Self(text.0.field(STRING_SECOND)));
+                next = Some(Self(text.0.field(STRING_FIRST)));
+            } else {
+                add(text.flat(0, text.length())?);
+                next = rope.pop();
+            }
+        }
+        Some(())
+    }
+
+    fn flat(self, start: usize, length: usize) -> Option<Chars<'h>> {
+        let raw = self.0;
+        let instance_type = raw.instance_type();
+        let data = match instance_type & 7 {
+            SEQUENTIAL => raw.pointer::<u8>(STRING_FIRST),
+            EXTERNAL if instance_type & UNCACHED_EXTERNAL == 0 && length > 0 => raw.read(STRING_SECOND),
+            SLICED => return Self(raw.field(STRING_FIRST)).flat(start + raw.field(STRING_SECOND).count(), length),
+            THIN => return Self(raw.field(STRING_FIRST)).flat(start, length),
+            _ => return None,
+        };
+        // SAFETY: these are the string's own characters, and a slice lies within its parent.
+        Some(unsafe {
+            if self.is_latin1() {
+                Chars::Latin1(slice::from_raw_parts(data.add(start), length))
+            } else {
+                Chars::Utf16(slice::from_raw_parts(data.cast::<u16>().add(start), length))
+            }
+        })
+    }
+}

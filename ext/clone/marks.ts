@@ -1,0 +1,26 @@
+// `markAsUntransferable` and `markAsUncloneable`.
+
+import { op_private_symbol } from "ext:ops";
+import { markPlatformObject, platformTypeOf } from "../base/platform_object.ts";
+
+const UNTRANSFERABLE = op_private_symbol("weft.untransferable");
+const UNCLONEABLE = { name: "Object" };
+
+type Marked = Record<symbol, true | undefined>;
+
+export const isObject = (value: unknown): value is object =>
+  (typeof value === "object" && value !== null) || typeof value === "function";
+
+export function markAsUntransferable(value: unknown): void {
+  if (isObject(value)) (value as Marked)[UNTRANSFERABLE] = true;
+}
+
+export function isMarkedAsUntransferable(value: unknown): boolean {
+  return isObject(value) && (value as Marked)[UNTRANSFERABLE] === true;
+}
+
+export function markAsUncloneable(value: unknown): void {
+  if (!isObject(value)) return;
+  const type = platformTypeOf(value);
+  markPlatformObject(value, type === undefined ? UNCLONEABLE : { ...type, clone: undefined });
+}

@@ -1,0 +1,98 @@
+//! A message between threads, and a port's queue of them.
+
+use std::collections::VecDeque;
+
+use weft_sync::Queue;
+
+use crate::attachment::Attachment;
+use crate::foreign::Foreign;
+
+/// A message of up to this many words, with nothing attached, is copied into the queue itself.
+pub(crate) const MAX_INLINE_WORDS: usize = 1 << 10;
+/// A queue that a burst made larger than this many words gives the memory back.
+const MAX_IDLE_WORDS: usize = 1 << 16;
+
+/// It owns all that it carries, so dropping one unread frees its buffers and closes its ports.
+#[derive(Default)]
+pub struct Message {
+    pub(crate) words: Vec<u32>,
+    pub(crate) attachments: Vec<Attachment>,
+    pub(crate) foreign: Option<Box<Foreign>>,
+}
+
+impl Message {
+    pub(crate) const fn new() -> Self {
+        Self { words: Vec::new(), attachments: Vec::new(), foreign: None }
+    }
+
+    /// A copy for another receiver. `None` if the message transfers a port.
+    fn duplicate(&self) -> Option<Self> {
+        let attachments = self.attachments.iter().map(Attachment::duplicate).collect::<Option<_>>()?;
+        Some(Self { words: self.words.clone(), attachments, foreign: self.foreign.clone() })
+    }
+}
+
+/// A message on its way into or out of a [`Mailbag`].
+pub enum Letter<'a> {
+    Inline(&'a [u32]),
+    Parcel(Message),
+}
+
+impl Letter<'_> {
+    pub fn duplicate(&self) -> Option<Self> {
+        match self {
+            Self::Inline(words) => Some(Self::Inline(words)),
+            Self::Parcel(message) => message.duplicate().map(Self::Parcel),
+        }
+    }
+}
+
+#[derive(Default)]
+pub struct Mailbag {
+    /// For each message, its length and its words, or else 0 for the next of the parcels.
+    words: Vec<u32>,
+    read: usize,
+    parcels: VecDeque<Message>,
+}
+
+impl Queue for Mailbag {
+    #[inline]
+    fn is_empty(&self) -> bool {
+        self.words.is_empty()
+    }
+}
+
+impl Mailbag {
+    #[inline]
+    pub fn push(&mut self, letter: Letter) {
+        match letter {
+            Letter::Inline(words) => {
+                self.words.push(words.len() as u32);
+                self.words.extend_from_slice(words);
+            }
+            Letter::Parcel(message) => {
+                self.words.push(0);
+                self.parcels.push_back(message);
+            }
+        }
+    }
+
+    /// Hands the oldest message to `open`. The bag must not be empty.
+    #[inline]
+    pub fn pop<T>(&mut self, open: impl FnOnce(Letter) -> T) -> T {
+        let start = self.read + 1;
+        self.read = start + self.words[self.read] as usize;
+        let opened = open(match &self.words[start..self.read] {
+            [] => Letter::Parcel(self.parcels.pop_front().unwrap_or_default()),
+            words => Letter::Inline(words),
+        });
+        if self.read == self.words.len() {
+            self.read = 0;
+            self.words.clear();
+            if self.words.capacity() > MAX_IDLE_WORDS || self.parcels.capacity() > MAX_IDLE_WORDS / 16 {
+                *self = Self::default();
+            }
+        }
+        opened
+    }
+}

@@ -1,0 +1,182 @@
+//! Packing a value as a message, which waits here until the next op sends it.
+//!
+//! A transfer is all or nothing: check the list, write the value, check the list again (a getter may
+//! have changed things), and only then move anything.
+
+use std::cell::RefCell;
+use std::mem;
+
+use deno_core::{op2, v8};
+use weft_base::hooks;
+
+use crate::attachment::{Attachment, Memory};
+use crate::encode::{self, MAX_DEPTH, Refusal, encode};
+use crate::foreign::Foreign;
+use crate::format::{Tag, word};
+use crate::heap::{self, Heap, Value};
+use crate::message::{Letter, MAX_INLINE_WORDS, Message};
+use crate::text::SharedText;
+use crate::{endpoints, inbox};
+
+/// The outbox keeps its words for the next message, unless there are more than this.
+const MAX_KEPT_WORDS: usize = 1 << 20;
+
+type Local<'s> = v8::Local<'s, v8::Value>;
+
+struct Outbox {
+    message: Message,
+    memory: encode::Memory,
+}
+
+thread_local! {
+    /// Never borrowed across a call into V8 that could collect or run JavaScript.
+    static OUTBOX: RefCell<Outbox> =
+        const { RefCell::new(Outbox { message: Message::new(), memory: encode::Memory::new() }) };
+}
+
+pub fn clear() {
+    OUTBOX.set(Outbox { message: Message::new(), memory: encode::Memory::new() });
+}
+
+pub fn forget_classes() {
+    OUTBOX.with_borrow_mut(|outbox| outbox.memory.classes.forget());
+}
+
+/// Hands the packed message to `deliver`.
+#[inline]
+pub fn take<T>(deliver: impl FnOnce(Letter) -> T) -> T {
+    OUTBOX.with_borrow_mut(|Outbox { message, .. }| {
+        if message.attachments.is_empty() && message.words.len() <= MAX_INLINE_WORDS {
+            return deliver(Letter::Inline(&message.words));
+        }
+        let words = if message.words.capacity() > MAX_KEPT_WORDS {
+            mem::take(&mut message.words)
+        } else {
+            message.words.clone()
+        };
+        deliver(Letter::Parcel(Message {
+            words,
+            attachments: mem::take(&mut message.attachments),
+            foreign: message.foreign.take(),
+        }))
+    })
+}
+
+/// Packs a value that needs no attachments. False if this is not one: then use `op_pack`.
+#[inline]
+pub fn pack_plain(value: v8::Local<v8::Value>) -> bool {
+    let Some(layout) = heap::layout() else { return false };
+    // SAFETY: encoding calls nothing in V8.
+    let heap = unsafe { Heap::freeze(layout) };
+    OUTBOX.with_borrow_mut(|outbox| {
+        encode(heap, heap.raw(value), &mut outbox.message.words, None, &mut outbox.memory).is_ok()
+    })
+}
+
+/// Packs any value, or throws. `transfer` is an array that `transfer.ts` has checked.
+#[op2(nofast, reentrant)]
+pub fn op_pack<'s>(
+    scope: &mut v8::PinScope<'s, '_>,
+    value: v8::Local<'s, v8::Value>,
+    transfer: v8::Local<'s, v8::Array>,
+) {
+    if let Some(message) = pack(scope, value, transfer) {
+        OUTBOX.with_borrow_mut(|outbox| outbox.message = message);
+    }
+}
+
+/// Moves the packed message to this thread's own inbox, and returns its status.
+#[inline]
+pub fn loop_back() -> i32 {
+    take(inbox::put)
+}
+
+fn elements<'s>(scope: &v8::PinScope<'s, '_>, array: v8::Local<v8::Array>) -> Option<Vec<Local<'s>>> {
+    (0..array.length()).map(|index| array.get_index(scope, index)).collect()
+}
+
+fn pack<'s>(scope: &mut v8::PinScope<'s, '_>, value: Local<'s>, transfer: v8::Local<'s, v8::Array>) -> Option<Message> {
+    if !heap::is_calibrated() {
+        heap::calibrate(&elements(scope, hooks::call(scope, "layoutSamples", &[])?.try_cast().ok()?)?);
+    }
+    let transferred = elements(scope, transfer)?;
+    let mut message = Message::new();
+    let attached = match encode_into(scope, &mut message, value, &transferred) {
+        Ok(attached) => attached,
+        Err(Refusal::TooDeep) => {
+            let why = weft_base::string(
+                scope,
+                &format!("A value nested more than {MAX_DEPTH} levels deep could not be cloned."),
+            );
+            return hooks::call(scope, "refuseClone", &[why.into()]).and(None);
+        }
+        Err(Refusal::Unhandled) => {
+            message.words = vec![word(Tag::Attachment, transferred.len() as u32)];
+            vec![(value, Some(Attachment::Foreign))]
+        }
+    };
+
+    let foreign: Vec<_> =
+        attached.iter().filter(|(_, how)| matches!(how, Some(Attachment::Foreign))).map(|(value, _)| *value).collect();
+    if !foreign.is_empty() {
+        message.foreign = Some(Foreign::write(scope, &foreign, value, &transferred)?.into());
+    }
+    if !transferred.is_empty() && (!foreign.is_empty() || !transferred.iter().all(is_detachable)) {
+        hooks::call(scope, "checkTransfers", &[transfer.into()])?;
+    }
+    if !transferred.iter().filter(|item| item.is_array_buffer()).all(is_detachable) {
+        let why =
+            weft_base::string(scope, "An ArrayBuffer that is detached or cannot be detached could not be transferred.");
+        return hooks::call(scope, "refuseClone", &[why.into()]).and(None);
+    }
+    for item in transferred {
+        message.attachments.push(move_out(scope, item)?);
+    }
+    for (value, how) in attached {
+        message
+            .attachments
+            .push(how.or_else(|| Some(Attachment::Text(SharedText::of(scope, value.try_cast().ok()?))))?);
+    }
+    Some(message)
+}
+
+/// Writes the words, and returns the values to attach after the transferred ones, each with its
+/// attachment. Long strings have none yet, as copying one may collect.
+fn encode_into<'s>(
+    scope: &v8::PinScope<'s, '_>,
+    message: &mut Message,
+    value: Local,
+    transferred: &[Local],
+) -> Result<Vec<(Local<'s>, Option<Attachment>)>, Refusal> {
+    // SAFETY: the only call into V8 is `to_local`, which makes handles and no objects.
+    let heap = unsafe { Heap::freeze(heap::layout().ok_or(Refusal::Unhandled)?) };
+    let mut attached = transferred.iter().map(|&item| heap.raw(item)).collect();
+    OUTBOX.with_borrow_mut(|outbox| {
+        // The words leave the outbox, as a getter or a hook may pack a message of its own meanwhile.
+        message.words = mem::take(&mut outbox.message.words);
+        encode(heap, heap.raw(value), &mut message.words, Some(&mut attached), &mut outbox.memory)
+    })?;
+    let attachment = |raw| match heap.value(raw) {
+        Value::Buffer(bytes) => Some(Attachment::Copied(bytes.into())),
+        Value::String(_) => None,
+        _ => Some(Attachment::Foreign),
+    };
+    Ok(attached[transferred.len()..].iter().map(|&raw| (raw.to_local(scope), attachment(raw))).collect())
+}
+
+fn is_detachable(item: &Local) -> bool {
+    item.try_cast::<v8::ArrayBuffer>()
+        .is_ok_and(|buffer| buffer.is_detachable() && !buffer.was_detached() && !buffer.is_immutable())
+}
+
+fn move_out<'s>(scope: &mut v8::PinScope<'s, '_>, item: Local<'s>) -> Option<Attachment> {
+    if let Ok(buffer) = item.try_cast::<v8::ArrayBuffer>() {
+        let store = buffer.get_backing_store();
+        return buffer.detach(None).map(|_| Attachment::Moved(Memory(store)));
+    }
+    // A port gives up its number. Anything else packs its state.
+    Some(match hooks::call(scope, "moveOut", &[item])?.try_cast::<v8::Uint32>() {
+        Ok(id) => Attachment::Port(endpoints::release(id.value())?.into()),
+        Err(_) => Attachment::Platform(OUTBOX.with_borrow_mut(|outbox| mem::take(&mut outbox.message))),
+    })
+}

@@ -1,0 +1,10 @@
+// Where a receiving thread finds the types of the platform objects in a message.
+
+import type { PlatformType } from "../base/platform_object.ts";
+import defer * as domException from "../web/dom_exception.ts";
+
+const TYPES: Record<string, () => PlatformType> = {
+  DOMException: () => domException.domExceptionType,
+};
+
+export const platformType = (name: string): PlatformType => TYPES[name]();

@@ -1,0 +1,46 @@
+//! The ops of `broadcast_channel.ts`.
+
+use std::sync::LazyLock;
+
+use deno_core::{OpDecl, OpState, op2};
+use rustc_hash::FxHashMap;
+use weft_clone::endpoints;
+use weft_clone::message::Mailbag;
+use weft_event_loop::thread::Waker;
+use weft_sync::{Groups, Member};
+
+pub const OPS: &[OpDecl] = &[op_broadcast_join(), op_broadcast_leave(), op_broadcast_send()];
+
+static GROUPS: LazyLock<Groups<Mailbag, Waker>> = LazyLock::new(Groups::default);
+
+/// This thread's channels, by the endpoint at which each receives.
+#[derive(Default)]
+struct Members(FxHashMap<u32, Member<Mailbag, Waker>>);
+
+#[op2(fast)]
+fn op_broadcast_join(state: &mut OpState, #[string] name: &str) -> u32 {
+    let (member, endpoint) = GROUPS.join(name);
+    let id = endpoints::hold(endpoint);
+    let mut members = state.try_take::<Members>().unwrap_or_default();
+    members.0.insert(id, member);
+    state.put(members);
+    id
+}
+
+#[op2(fast)]
+fn op_broadcast_leave(state: &mut OpState, #[smi] id: u32) {
+    state.try_borrow_mut().map(|Members(members)| members.remove(&id));
+}
+
+/// Sends the packed message to the other members.
+#[op2(fast)]
+fn op_broadcast_send(state: &mut OpState, #[smi] id: u32) {
+    endpoints::post(|letter| {
+        let Some(member) = state.try_borrow().and_then(|Members(members)| members.get(&id)) else { return };
+        member.broadcast(|port| {
+            if let Some(copy) = letter.duplicate() {
+                let _ = port.send(|bag| bag.push(copy));
+            }
+        });
+    });
+}

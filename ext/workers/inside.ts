@@ -1,0 +1,58 @@
+// A worker thread from the inside: how it gets its program, and what it tells its parent.
+
+import { thisThread } from "../event_loop/thread.ts";
+import { fatal } from "../node/process/lifecycle.ts";
+
+import { Endpoint } from "./endpoint.ts";
+import { createPort, type MessagePort } from "./port.ts";
+import type { Input, Report, WorkerProgram } from "./protocol.ts";
+import { environmentData } from "./thread.ts";
+import defer * as standard from "../node/process/stdio.ts";
+import defer * as portable from "./portable_error.ts";
+import defer * as streams from "./worker_stdio.ts";
+import defer * as web from "./web_scope.ts";
+
+/** What Rust starts a worker with: its id, and its two endpoints. */
+export type WorkerHandles = [id: number, control: number, port: number];
+
+/** On the main thread, these stay empty. */
+export const thisWorker = { parentPort: null as MessagePort | null, program: undefined as WorkerProgram | undefined };
+
+/** Makes this thread a worker, and calls `start` once its program has arrived. */
+export function becomeWorker([id, controlId, portId]: WorkerHandles, start: (program: WorkerProgram) => void): void {
+  thisThread.id = id;
+  thisThread.isMain = false;
+  let onInput: (input: Input) => void;
+  const control = new Endpoint(controlId, {
+    message: (message) => (thisWorker.program === undefined ? begin(message) : onInput(message)),
+    error(error) {
+      throw error;
+    },
+  });
+  control.flowing = control.hold.referenced = true;
+  const report = (message: Report) => control.post(message);
+  fatal.report = (error) => report({ kind: "error", error: portable.describeError(error) });
+  fatal.handlerFailedCode = 1;
+
+  function begin(program: WorkerProgram): void {
+    control.flowing = control.hold.referenced = false;
+    thisThread.name = program.name;
+    thisWorker.program = program;
+    program.environmentData.forEach((value, key) => environmentData.set(key, value));
+    if (program.web) web.installWebScope(portId, program.name);
+    else thisWorker.parentPort = createPort(portId);
+
+    // The parent gets a copy even of what is written directly, for any listener on `worker.stdout`.
+    standard.stdio.redirect = (fd, chunk) => {
+      if (!program.web) report({ kind: "output", fd, chunk: typeof chunk === "string" ? chunk : new Uint8Array(chunk) });
+      return program.captured[fd];
+    };
+    standard.stdio.createStdin = () => {
+      const { stdin, push } = streams.createStdin(program.hasStdin ? control : undefined);
+      onInput = push;
+      return stdin as never;
+    };
+    if (!program.web) report({ kind: "online" });
+    start(program);
+  }
+}

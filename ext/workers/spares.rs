@@ -1,0 +1,37 @@
+//! Threads that are booted ahead of need. None has run any of the program's code.
+
+use std::io;
+use std::sync::{Arc, Mutex, PoisonError};
+use std::thread::JoinHandle;
+
+use weft_event_loop::Limits;
+use weft_event_loop::thread::Thread;
+use weft_sync::spin;
+
+const WANTED: usize = 2;
+
+pub type Booted = (Arc<Thread>, JoinHandle<()>);
+
+/// Oldest first, each with the limits that it was booted with.
+static SPARES: Mutex<Vec<(Limits, Booted)>> = Mutex::new(Vec::new());
+
+/// A thread with these limits, which may still be booting.
+pub fn take(limits: Limits) -> io::Result<Booted> {
+    let mut spares = SPARES.lock().unwrap_or_else(PoisonError::into_inner);
+    match spares.iter().position(|(booted_with, _)| *booted_with == limits) {
+        Some(index) => Ok(spares.remove(index).1),
+        None => {
+            drop(spares);
+            Thread::boot(limits)
+        }
+    }
+}
+
+/// Boots a spare if one is wanted and a core is idle, given that the caller is about to sleep.
+pub fn replenish(limits: Limits) {
+    let mut spares = SPARES.lock().unwrap_or_else(PoisonError::into_inner);
+    if spares.len() < WANTED && spin::idle_cores() >= 0 {
+        // If no thread can be had, the next `take` will say so.
+        spares.extend(Thread::boot(limits).map(|booted| (limits, booted)));
+    }
+}

@@ -1,0 +1,127 @@
+// A worker thread, as its parent holds it.
+
+import { op_channel, op_worker_join, op_worker_replenish, op_worker_spawn, op_worker_terminate } from "ext:ops";
+import type { ResourceLimits } from "node:worker_threads";
+import { codedError } from "../base/errors.ts";
+import type { Hold } from "../event_loop/liveness.ts";
+import { offload, whenIdle } from "../event_loop/loop.ts";
+import { guard } from "../event_loop/ticks.ts";
+import { flags } from "../node/flags.ts";
+import process from "../node/process.ts";
+import { Endpoint, type Receiver } from "./endpoint.ts";
+import type { Report, WorkerProgram } from "./protocol.ts";
+import defer * as portable from "./portable_error.ts";
+
+export const environmentData = new Map<unknown, unknown>();
+
+/** The limits of a worker that was given `limits`. */
+export function effectiveLimits(limits: ResourceLimits | undefined): ResourceLimits {
+  const maxOldGenerationSizeMb = flags.maxOldSpaceSize ?? 4096;
+  return { maxYoungGenerationSizeMb: 192, maxOldGenerationSizeMb, codeRangeSizeMb: 0, stackSizeMb: 4, ...limits };
+}
+
+export interface ThreadOptions extends Partial<WorkerProgram> {
+  entry: WorkerProgram["entry"];
+  transferList?: readonly object[];
+  /** By default, a copy of this thread's. */
+  env?: [string, string][] | "shared";
+}
+
+export interface ThreadOwner {
+  /** For what the worker posts to `parentPort`. */
+  receiver: Receiver;
+  report?(report: Report): void;
+  /** The worker is ending because of `error`. All that it posted before has been delivered. */
+  failed(error: unknown): void;
+  /** The thread has ended. Nothing follows this. */
+  exited(code: number): void;
+}
+
+export class WorkerThread {
+  readonly id!: number;
+  /** The other end of `parentPort`. */
+  readonly port: Endpoint;
+  readonly control: Endpoint;
+  /** Active until the thread has ended. */
+  readonly hold: Hold;
+  #owner: ThreadOwner | undefined;
+  #ended = Promise.withResolvers<number>();
+
+  constructor({ transferList, env, ...options }: ThreadOptions, owner: ThreadOwner) {
+    const [control, controlPeer] = op_channel();
+    const [port, portPeer] = op_channel();
+    this.control = new Endpoint(control, { message: (report) => this.#onReport(report), error: owner.failed });
+    this.port = new Endpoint(port, owner.receiver);
+    this.control.flowing = this.port.flowing = true;
+    const limits = options.resourceLimits;
+    const spawn = (token: number) => {
+      (this.id as number) = op_worker_spawn({
+        token,
+        ports: [controlPeer, portPeer],
+        shareEnv: env === "shared",
+        env: env === "shared" ? undefined : env,
+        limits: limits && [
+          limits.maxYoungGenerationSizeMb,
+          limits.maxOldGenerationSizeMb,
+          limits.codeRangeSizeMb,
+          limits.stackSizeMb,
+        ],
+      });
+    };
+    // The thread comes first, so that nothing is transferred if there can be none.
+    this.hold = offload<number | null>(spawn, (_, code) => this.#onEnd(code!));
+    const program: WorkerProgram = {
+      name: "",
+      web: false,
+      args: [],
+      execArgv: process.execArgv,
+      flags,
+      workerData: undefined,
+      environmentData,
+      resourceLimits: undefined,
+      hasStdin: false,
+      captured: { 1: false, 2: false },
+      trackUnmanagedFds: true,
+      ...options,
+    };
+    try {
+      this.control.post(program, transferList);
+    } catch (error) {
+      void this.terminate();
+      throw error;
+    }
+    this.#owner = owner;
+    whenIdle(op_worker_replenish);
+  }
+
+  /** Resolves with the exit code. As the caller waits for that, the thread becomes referenced. */
+  terminate(): Promise<number> {
+    this.hold.referenced = true;
+    op_worker_terminate(this.id);
+    return this.#ended.promise;
+  }
+
+  #onReport(report: Report): void {
+    if (report.kind !== "error") return this.#owner?.report?.(report);
+    // The worker posts nothing more, short of its own `exit` listeners.
+    this.port.flush();
+    this.#owner?.failed(portable.restoreError(report.error));
+  }
+
+  #onEnd(code: number | null): void {
+    op_worker_join(this.id);
+    whenIdle(op_worker_replenish);
+    for (const endpoint of [this.control, this.port]) {
+      endpoint.flush();
+      endpoint.close();
+    }
+    const owner = this.#owner;
+    if (owner === undefined) return;
+    if (code === null) {
+      const message = "Worker terminated due to reaching memory limit: JS heap out of memory";
+      guard(owner.failed, codedError(Error, "ERR_WORKER_OUT_OF_MEMORY", message));
+    }
+    this.#ended.resolve(code ?? 1);
+    owner.exited(code ?? 1);
+  }
+}
