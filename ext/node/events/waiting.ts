@@ -116,6 +116,7 @@ export function on(source: Source, name: Name, options: OnOptions): AsyncIterabl
 
   function close(): void {
     closed = true;
+    paused = false;
     subscription.cancel();
     while (readers.size > 0) readers.shift().resolve(done());
   }
