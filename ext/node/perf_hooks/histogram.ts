@@ -37,12 +37,12 @@ function idOf(histogram: Histogram): number {
 const read = (histogram: Histogram, statistic: number, percentile = 0) =>
   op_histogram_read(idOf(histogram), statistic, percentile);
 
-function validatePositive(value: unknown, name: string): asserts value is number | bigint {
-  if (typeof value !== "bigint") validateInteger(value, name, 1);
-  else if (value < 1n || value > MAX_VALUE) throw outOfRange(name, `>= 1 && <= ${MAX_VALUE}`, value);
+function validateValue(value: unknown, name: string, min: number): asserts value is number | bigint {
+  if (typeof value !== "bigint") validateInteger(value, name, min);
+  else if (value < min || value > MAX_VALUE) throw outOfRange(name, `>= ${min} && <= ${MAX_VALUE}`, value);
 }
 
-const nanosecondsSince = (start: number, now: number): number => Math.max(1, Math.round((now - start) * 1e6));
+const nanosecondsSince = (start: number, now: number): number => Math.round((now - start) * 1e6);
 
 class Histogram {
   constructor(key: symbol, owner: SharedArrayBuffer) {
@@ -129,7 +129,7 @@ export class RecordableHistogram extends Histogram {
   #lastDelta: number | undefined;
 
   record(value: number | bigint): void {
-    validatePositive(value, "val");
+    validateValue(value, "val", 0);
     op_histogram_update(idOf(this), Update.record, value);
   }
 
@@ -195,8 +195,8 @@ for (const name of ABSENT_ATTRIBUTES.split(" "))
 export function createHistogram(options: HistogramOptions): RecordableHistogram {
   validateObject(options, "options");
   const { lowest = 1, highest = Number.MAX_SAFE_INTEGER, figures = 3 } = options;
-  validatePositive(lowest, "options.lowest");
-  validatePositive(highest, "options.highest");
+  validateValue(lowest, "options.lowest", 1);
+  validateValue(highest, "options.highest", 1);
   if (highest < 2n * BigInt(lowest)) throw outOfRange("options.highest", `>= ${2n * BigInt(lowest)}`, highest);
   validateInteger(figures, "options.figures", 1, 5);
   const owner = op_histogram_create(BigInt(lowest), BigInt(highest), figures);

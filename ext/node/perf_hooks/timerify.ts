@@ -34,7 +34,7 @@ export function timerify(fn: Callable, options: { histogram?: RecordableHistogra
 
   function report(start: number, args: unknown[]): void {
     const duration = op_now() - start;
-    histogram?.record(Math.max(1, Math.ceil(duration * 1e6)));
+    histogram?.record(Math.ceil(duration * 1e6));
     if (observers.function.size === 0) return;
     const entry = new PerformanceNodeEntry(fn.name, start, duration, args);
     for (const enqueue of observers.function) enqueue(entry);

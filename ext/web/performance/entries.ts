@@ -4,7 +4,7 @@ import { op_now } from "ext:ops";
 import { codedError, illegalConstructor, invalidArgValue, missingArgs } from "../../base/errors.ts";
 import { validateNumber } from "../../base/validate.ts";
 import { defineHidden, defineInterface, INSPECT, inspectAs, toDictionary } from "../webidl.ts";
-import defer * as cloning from "../../clone/structured_clone.ts";
+import defer * as cloning from "../../clone/clone.ts";
 
 export interface MarkOptions {
   startTime?: number;

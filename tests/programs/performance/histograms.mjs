@@ -28,7 +28,7 @@ assert.equal(histogram.count, 10);
 const narrow = createHistogram({ highest: 10 });
 narrow.record(1e9);
 assert.deepEqual([narrow.count, narrow.exceeds], [0, 1]);
-assert.throws(() => narrow.record(0), { code: "ERR_OUT_OF_RANGE" });
+assert.throws(() => narrow.record(-1), { code: "ERR_OUT_OF_RANGE" });
 assert.throws(() => createHistogram({ lowest: 10n, highest: 11n }), { code: "ERR_OUT_OF_RANGE" });
 
 const wide = createHistogram({ highest: 2n ** 63n - 1n });
