@@ -23,6 +23,9 @@ struct Cli {
     print: Option<String>,
     #[command(flatten)]
     flags: weft_node::Flags,
+    /// Pass options to V8, separated by commas
+    #[arg(long, value_name = "FLAGS", require_equals = true, allow_hyphen_values = true)]
+    v8_flags: Option<String>,
     /// Print version
     #[arg(short, long, action = clap::ArgAction::Version)]
     version: (),
@@ -62,6 +65,9 @@ fn run() -> io::Result<i32> {
         }
         (None, Some(_)) => Entry::File { path: args.remove(0) },
     };
+    if let Some(flags) = cli.v8_flags {
+        deno_core::v8::V8::set_flags_from_string(&flags.replace(',', " "));
+    }
     let mut limits = Limits::default();
     limits.old_generation = cli.flags.max_old_space_size.map(|mib| (mib as usize) << 20).or(limits.old_generation);
 
@@ -81,14 +87,14 @@ fn explain(error: &clap::Error) -> io::Result<i32> {
     Ok(if error.use_stderr() { INVALID_ARGUMENT } else { 0 })
 }
 
-/// `options` less `--eval`, `--print` and their code.
+/// `options` less those that only the command line takes.
 fn without_code(options: &[String]) -> Vec<String> {
     let mut kept = Vec::new();
     let mut options = options.iter();
     while let Some(option) = options.next() {
         if ["-e", "-p", "--eval", "--print"].contains(&option.as_str()) {
             options.next();
-        } else if !["-e", "-p", "--eval=", "--print="].iter().any(|prefix| option.starts_with(prefix)) {
+        } else if !["-e", "-p", "--eval=", "--print=", "--v8-flags="].iter().any(|prefix| option.starts_with(prefix)) {
             kept.push(option.clone());
         }
     }

@@ -18,7 +18,7 @@ pub enum Attachment {
     Text(SharedText),
     Port(InTransit),
     /// Any other transferred object: a message of its type's name and its state.
-    Platform(Message),
+    Platform(Box<Message>),
     /// The next of the values that V8's serializer wrote.
     Foreign,
 }

@@ -5,6 +5,7 @@
 
 import { op_inbox_open, op_inbox_text, op_inbox_trim, op_shape_keys } from "ext:ops";
 import { hot } from "../base/hot.ts";
+import { compileBuilder } from "./decode_code.ts";
 
 /** The status of a message whose words are in place, and which has no attachments. */
 export const READY = 1;
@@ -26,7 +27,7 @@ const COMPILE_AFTER = 16;
 const MAX_COMPILED = 4096;
 
 const { Array, BigInt, DataView, Date, Function, Int32Array, Map, Set, Uint8Array } = globalThis;
-const { defineProperty, getOwnPropertyDescriptor, getPrototypeOf, prototype: objectPrototype } = Object;
+const { assign, defineProperties, defineProperty, getOwnPropertyDescriptor, getPrototypeOf, prototype: objectPrototype } = Object;
 const { imul } = Math;
 const { stringify } = JSON;
 const arrayPrototype = Array.prototype;
@@ -35,8 +36,8 @@ const substring = method<(text: string, start: number, end: number) => string>(S
 const mapGet = method<(map: object, key: unknown) => any>(Map.prototype.get);
 const mapSet = method<(map: object, key: unknown, value: unknown) => void>(Map.prototype.set);
 const setAdd = method<(set: object, value: unknown) => void>(Set.prototype.add);
-const getFloat64 = method<(view: DataView, at: number, little: true) => number>(DataView.prototype.getFloat64);
-const getBigUint64 = method<(view: DataView, at: number, little: true) => bigint>(DataView.prototype.getBigUint64);
+const { getBigUint64, getFloat64 } = Object.getOwnPropertyDescriptors(DataView.prototype);
+const DATA_METHODS = { getBigUint64: Object.setPrototypeOf(getBigUint64, null), getFloat64: Object.setPrototypeOf(getFloat64, null) };
 const bufferOf = method<(view: unknown) => ArrayBuffer>(
   getOwnPropertyDescriptor(getPrototypeOf(Uint8Array.prototype), "buffer")!.get,
 );
@@ -61,10 +62,12 @@ const VIEWS: ViewClass[] = [
 ];
 const ELEMENT_SHIFTS = [0, 0, 1, 1, 2, 2, 3, 3, 0, 2, 3, 1, 0];
 
-let words: Int32Array;
-let data: DataView;
-/** The index of the next word. */
-let at = 0;
+/** With methods of its own, which V8 can inline and the program cannot replace. */
+const dataOf = (buffer: ArrayBuffer) => defineProperties(new DataView(buffer), DATA_METHODS);
+
+/** `at` is the index of the next word. */
+const inbox = { at: 0, words: new Int32Array(0), data: dataOf(new ArrayBuffer(0)) };
+const { words: NO_WORDS, data: NO_DATA } = inbox;
 let attachments = NOTHING;
 /** The objects that references point back to, by position. */
 let shared: Map<number, unknown> | undefined;
@@ -86,39 +89,34 @@ function define(object: object, key: PropertyKey, value: unknown): void {
   defineProperty(object, key, descriptor as PropertyDescriptor);
 }
 
+const nextWord = (): number => inbox.words[inbox.at++];
+
 function read(): any {
-  const word = words[at++];
-  return (word & 1) === 0 ? word >> 1 : readTagged(word);
+  const { words, at } = inbox;
+  const word = words[at];
+  inbox.at = at + 1;
+  if ((word & 1) === 0) return word >> 1;
+  if ((word & 127) === 15) return builderOf(word >>> 7)();
+  if ((word & 127) !== 5) return readUncommon(word);
+  inbox.at = at + 1 + (((word >>> 7) + 3) >> 2);
+  return latin1(words, at + 1, word >>> 7);
 }
 
-function readTagged(word: number): unknown {
+/** Also takes every object that is flagged as shared. */
+function readUncommon(word: number): unknown {
   const payload = word >>> 7;
-  switch ((word >> 1) & 63) {
+  const position = (word & SHARED) === 0 ? -1 : inbox.at - 1;
+  switch ((word >> 1) & 31) {
     case 0:
       return CONSTANTS[payload];
     case 1:
       return readDouble();
-    case 2:
-      return readLatin1(payload);
-    case 7:
-      return (payload < builders.length ? builders[payload] : learnShape(payload))();
-    case 9:
-      return readArray(payload);
-    default:
-      return readUncommon(word, payload);
-  }
-}
-
-/** Also takes every object that is flagged as shared. */
-function readUncommon(word: number, payload: number): unknown {
-  const position = (word & SHARED) === 0 ? -1 : at - 1;
-  switch ((word >> 1) & 31) {
     case 3:
       return readUtf16(payload);
     case 4:
       return readBigInt(payload >> 1, (payload & 1) === 1);
     case 5:
-      return payload === 0 ? mapGet(shared!, words[at++]) : bufferOf(mapGet(shared!, words[at++]));
+      return payload === 0 ? mapGet(shared!, nextWord()) : bufferOf(mapGet(shared!, nextWord()));
     case 6:
       return attachments[payload];
     case 7:
@@ -126,6 +124,7 @@ function readUncommon(word: number, payload: number): unknown {
     case 8:
       return readProperties(remember(position, {}), payload);
     case 9:
+      return position < 0 ? readArray(payload) : readElements(remember(position, new Array(payload)), payload);
     case 10:
       return readElements(remember(position, new Array(payload)), payload);
     case 11:
@@ -141,7 +140,7 @@ function readUncommon(word: number, payload: number): unknown {
     case 16:
       return remember(position, new VIEWS[payload](read(), read(), read() / (1 << ELEMENT_SHIFTS[payload])));
     default:
-      return remember(position, readBytes(payload, words[at++]));
+      return remember(position, readBytes(payload, nextWord()));
   }
 }
 
@@ -151,41 +150,39 @@ function remember<T>(position: number, object: T): T {
 }
 
 function readDouble(): number {
-  return getFloat64(data, (at += 2) * 4 - 8, true);
+  return inbox.data.getFloat64((inbox.at += 2) * 4 - 8, true);
 }
 
 function readBigInt(digits: number, negative: boolean): bigint {
-  let value = digits === 0 ? 0n : getBigUint64(data, at * 4, true);
-  for (let i = 1; i < digits; i++) value |= getBigUint64(data, at * 4 + i * 8, true) << BigInt(i * 64);
-  at += digits * 2;
+  const { at, data } = inbox;
+  let value = digits === 0 ? 0n : data.getBigUint64(at * 4, true);
+  for (let i = 1; i < digits; i++) value |= data.getBigUint64(at * 4 + i * 8, true) << BigInt(i * 64);
+  inbox.at += digits * 2;
   return negative ? -value : value;
 }
 
-function readLatin1(length: number): string {
-  const start = at;
-  at += (length + 3) >> 2;
+/** The string whose characters are in the words from `start`. */
+function latin1(words: Int32Array, start: number, length: number): string {
   if (length > SHORT) return sliceLatin1(start, length);
   if (length === 0) return "";
   const first = words[start];
   const second = length > 4 ? words[start + 1] : 0;
   const third = length > 8 ? words[start + 2] : 0;
-  const slot = imul(first ^ imul(second, 0x85ebca6b) ^ third, 0x9e3779b1) >>> 25;
-  const key = slot * 4;
-  const known = recentKeys[key] === first && recentKeys[key + 1] === second && recentKeys[key + 2] === third;
-  return known && recentKeys[key + 3] === length ? recent[slot] : learnLatin1(slot, start, length, second, third);
-}
-
-function learnLatin1(slot: number, start: number, length: number, second: number, third: number): string {
-  const text = sliceLatin1(start, length);
-  recentKeys[slot * 4] = words[start];
-  recentKeys[slot * 4 + 1] = second;
-  recentKeys[slot * 4 + 2] = third;
-  recentKeys[slot * 4 + 3] = length;
-  return (recent[slot] = text);
+  const key = (imul(first ^ imul(second, 0x85ebca6b) ^ third, 0x9e3779b1) >>> 25) << 2;
+  if (recentKeys[key] !== first || recentKeys[key + 1] !== second || recentKeys[key + 2] !== third) {
+    recentKeys[key] = first;
+    recentKeys[key + 1] = second;
+    recentKeys[key + 2] = third;
+    recentKeys[key + 3] = 0;
+    return sliceLatin1(start, length);
+  }
+  // Only a string that has come twice is kept, which spares the collector the rest.
+  if (recentKeys[key + 3] !== length) recent[key >> 2] = sliceLatin1(start, (recentKeys[key + 3] = length));
+  return recent[key >> 2];
 }
 
 function sliceLatin1(start: number, length: number): string {
-  if (at > narrowEnd) {
+  if (start + ((length + 3) >> 2) > narrowEnd) {
     if (length > CHUNK_BYTES / 4) return op_inbox_text(start * 4, length, false);
     narrow = op_inbox_text(start * 4, CHUNK_BYTES, false);
     narrowStart = start;
@@ -196,9 +193,8 @@ function sliceLatin1(start: number, length: number): string {
 }
 
 function readUtf16(length: number): string {
-  const start = at;
-  at += (length + 1) >> 1;
-  if (at > wideEnd) {
+  const start = inbox.at;
+  if ((inbox.at += (length + 1) >> 1) > wideEnd) {
     if (length > CHUNK_BYTES / 8) return op_inbox_text(start * 4, length * 2, true);
     wide = op_inbox_text(start * 4, CHUNK_BYTES, true);
     wideStart = start;
@@ -263,8 +259,8 @@ function readSet(set: object, size: number): object {
 
 function readBytes(kind: number, length: number): ArrayBufferView {
   const view = kind === 0 ? new Uint8Array(length) : new VIEWS[kind](length >> ELEMENT_SHIFTS[kind]);
-  hot.fillFromInbox(view, at * 4);
-  at += (length + 3) >> 2;
+  hot.fillFromInbox(view, inbox.at * 4);
+  inbox.at += (length + 3) >> 2;
   return view;
 }
 
@@ -279,13 +275,13 @@ function keysOf(shape: number): string[] {
   return keys;
 }
 
-/** The builder of every shape that has had none yet. The word before `at` says which that is. */
+/** The builder of every shape that has had none yet. The last word read says which that is. */
 function firstOfShape(): object {
-  const shape = words[at - 1] >>> 7;
+  const shape = inbox.words[inbox.at - 1] >>> 7;
   const keys = keysOf(shape);
   let built = 0;
   builders[shape] = () => {
-    if (++built === COMPILE_AFTER && compiled++ < MAX_COMPILED) builders[shape] = compile(keys);
+    if (++built === COMPILE_AFTER && compiled++ < MAX_COMPILED) builders[shape] = compileBuilder(keys, support);
     return readFields({}, keys);
   };
   return builders[shape]();
@@ -296,15 +292,11 @@ function learnShape(shape: number): () => object {
   return firstOfShape;
 }
 
-function compile(keys: string[]): () => object {
-  let fields = "";
-  // Keys are users' text, so each is quoted. A plain `"__proto__":` would set the prototype.
-  for (let i = 0; i < keys.length; i++) fields += `${keys[i] === "__proto__" ? '["__proto__"]' : stringify(keys[i])}: read(),`;
-  return new Function("read", `return () => ({ ${fields} });`)(read);
-}
+const builderOf = (shape: number) => (shape < builders.length ? builders[shape] : learnShape(shape));
+const support = { inbox, constants: CONSTANTS, latin1, builderOf, readArray, readUncommon };
 
 function readMessage(): unknown {
-  at = narrowEnd = wideEnd = 0;
+  inbox.at = narrowEnd = wideEnd = 0;
   shared = undefined;
   const value = read();
   shared = undefined;
@@ -322,10 +314,10 @@ export function unpack(status: number, unpacked?: Unpacked): unknown {
 
 function readSealed(unpacked: Unpacked | undefined): unknown {
   const opened = op_inbox_open();
-  const inbox = opened[opened.length - 1] as ArrayBuffer | undefined;
-  if (inbox !== undefined) {
-    words = new Int32Array(inbox);
-    data = new DataView(inbox);
+  const buffer = opened[opened.length - 1] as ArrayBuffer | undefined;
+  if (buffer !== undefined) {
+    inbox.words = new Int32Array(buffer);
+    inbox.data = dataOf(buffer);
   }
   try {
     attachments = opened;
@@ -333,7 +325,7 @@ function readSealed(unpacked: Unpacked | undefined): unknown {
     return readMessage();
   } finally {
     attachments = NOTHING;
-    if (op_inbox_trim()) words = data = undefined as never;
+    if (op_inbox_trim()) assign(inbox, { words: NO_WORDS, data: NO_DATA });
   }
 }
 

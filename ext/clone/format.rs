@@ -1,4 +1,4 @@
-//! The words of a message. `decode.ts` mirrors these numbers. Messages never leave the process.
+//! The words of a message. `decode.ts` and `decode_code.ts` mirror these numbers. Messages never leave the process.
 //!
 //! A value starts with one 32-bit word. If its low bit is clear, the rest is an integer. Otherwise
 //! it holds a [`Tag`], the [`SHARED`] flag and a payload. Bytes are padded to whole words.

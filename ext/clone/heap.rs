@@ -79,31 +79,28 @@ const ACCESSOR: usize = 1;
 const NOT_ENUMERABLE: usize = 1 << 3;
 const IN_DESCRIPTOR: usize = 1 << 5;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+/// The samples of `layout_samples.ts`, in order.
+#[derive(Clone, Copy)]
 enum Kind {
-    Other,
-    Object,
     Array,
+    Set,
+    Object,
     Number,
     BigInt,
     Date,
     Map,
-    Set,
     Buffer,
     TypedArray,
     DataView,
+    RegExp,
     Constant,
-    Leaf,
 }
 
-/// What each of the samples from `layout_samples.ts` is.
-const SAMPLES: [Kind; 12] = {
-    use Kind::{Array, BigInt, Buffer, Constant, DataView, Date, Leaf, Map, Number, Object, Set, TypedArray};
-    [Array, Set, Object, Number, BigInt, Date, Map, Buffer, TypedArray, DataView, Constant, Leaf]
-};
+const KINDS: usize = Kind::Constant as usize + 1;
 
 pub struct Layout {
-    kinds: [Kind; 4096],
+    /// The instance type of each [`Kind`].
+    types: [u16; KINDS],
     /// By [`Constant`]. All are in the read-only heap, which every isolate shares.
     constants: [usize; 5],
     deleted_entry: usize,
@@ -121,21 +118,17 @@ pub fn is_calibrated() -> bool {
     LAYOUT.get().is_some()
 }
 
-/// `samples` are those of `layout_samples.ts`: [`SAMPLES`], and then the first four constants.
+/// `samples` are those of `layout_samples.ts`.
 pub fn calibrate(samples: &[v8::Local<v8::Value>]) {
     LAYOUT.get_or_init(|| {
-        let (objects, constants) = samples.split_at_checked(SAMPLES.len())?;
-        let constants: [_; 4] =
-            constants.try_into().ok().filter(|_| v8::VERSION_STRING.starts_with(CHECKED_VERSION))?;
         // No call into V8 follows, so the addresses hold.
-        let [undefined, null, no, yes] = constants.map(|constant| Raw::of(constant).0);
-        let mut kinds = [Kind::Other; 4096];
-        for (&sample, kind) in objects.iter().zip(SAMPLES) {
-            *kinds.get_mut(usize::from(Raw::of(sample).instance_type()))? = kind;
-        }
-        let hole = Raw::of(objects[0]).field(OBJECT_ELEMENTS).items()[0].0;
-        let deleted_entry = Raw::of(objects[1]).table(2).1[0].0;
-        Some(Layout { kinds, constants: [undefined, null, no, yes, hole], deleted_entry })
+        let samples: [_; KINDS + 3] = <[_; _]>::try_from(samples).ok()?.map(Raw::of);
+        let [holey, set, .., undefined, null, no, yes] = samples;
+        v8::VERSION_STRING.starts_with(CHECKED_VERSION).then(|| Layout {
+            types: std::array::from_fn(|kind| samples[kind].instance_type()),
+            constants: [undefined, null, no, yes, holey.field(OBJECT_ELEMENTS).items()[0]].map(Raw::address),
+            deleted_entry: set.table(2).1[0].0,
+        })
     });
 }
 
@@ -254,19 +247,15 @@ pub enum Glance<'h> {
     Latin1(usize, &'h [u64]),
     Object(Object<'h>),
     Array(Array<'h>),
-    Other,
+    Other(Other<'h>),
 }
 
 pub enum Value<'h> {
-    Constant(Constant),
-    Number(f64),
     String(Text<'h>),
     BigInt {
         negative: bool,
         digits: &'h [u64],
     },
-    Object(Object<'h>),
-    Array(Array<'h>),
     Date(f64),
     Map(Entries<'h, 3>),
     Set(Entries<'h, 2>),
@@ -306,70 +295,41 @@ impl<'h> Heap<'h> {
         self.is(raw, Constant::Hole)
     }
 
-    #[inline(always)]
-    fn kind(self, instance_type: u16) -> Kind {
-        self.0.kinds.get(usize::from(instance_type)).copied().unwrap_or(Kind::Other)
-    }
-
-    /// Sorts out the commonest values, more cheaply than [`value`](Self::value) does.
+    /// Sorts out the commonest values, and leaves the rest for a closer look.
     #[inline(always)]
     pub fn glance(self, raw: Raw<'h>) -> Glance<'h> {
         if let Some(integer) = raw.as_integer() {
             return Glance::Integer(integer);
         }
         if self.is_hole(raw) {
-            return Glance::Other;
+            return Glance::Constant(Constant::Hole);
         }
+        // A chain of comparisons: a table would add a load and an indirect jump to every value.
         let instance_type = raw.instance_type();
         if instance_type & !0x70 == ONE_BYTE | SEQUENTIAL {
             let length = Text(raw).length();
             // Objects are padded to whole words.
-            return Glance::Latin1(length, raw.slice(STRING_FIRST, length.div_ceil(8)));
-        }
-        match self.kind(instance_type) {
-            Kind::Object => Glance::Object(Object(self, raw)),
-            Kind::Array => Glance::Array(Array(raw)),
-            Kind::Number => Glance::Number(raw.read(NUMBER_VALUE)),
-            Kind::Constant => Glance::Constant(self.constant(raw)),
-            _ => Glance::Other,
+            Glance::Latin1(length, raw.slice(STRING_FIRST, length.div_ceil(8)))
+        } else if instance_type == self.0.types[Kind::Object as usize] {
+            Glance::Object(Object(self, raw))
+        } else if instance_type == self.0.types[Kind::Number as usize] {
+            Glance::Number(raw.read(NUMBER_VALUE))
+        } else if instance_type == self.0.types[Kind::Array as usize] {
+            Glance::Array(Array(raw))
+        } else if instance_type == self.0.types[Kind::Constant as usize] {
+            let listed = [Constant::True, Constant::False, Constant::Null];
+            Glance::Constant(listed.into_iter().find(|&constant| self.is(raw, constant)).unwrap_or(Constant::Undefined))
+        } else {
+            Glance::Other(Other(self, raw))
         }
     }
 
-    #[inline(always)]
-    fn constant(self, raw: Raw) -> Constant {
-        [Constant::True, Constant::False, Constant::Null]
-            .into_iter()
-            .find(|&constant| self.is(raw, constant))
-            .unwrap_or(Constant::Undefined)
-    }
-
-    pub fn value(self, raw: Raw<'h>) -> Value<'h> {
-        if let Some(integer) = raw.as_integer() {
-            return Value::Number(integer.into());
-        }
-        if self.is_hole(raw) {
-            return Value::Constant(Constant::Hole);
-        }
-        let instance_type = raw.instance_type();
-        if instance_type < FIRST_NON_STRING {
-            return Value::String(Text(raw));
-        }
-        match self.kind(instance_type) {
-            Kind::Object => Value::Object(Object(self, raw)),
-            Kind::Array => Value::Array(Array(raw)),
-            Kind::Number => Value::Number(raw.read(NUMBER_VALUE)),
-            Kind::BigInt => {
-                let bits = raw.read::<u32>(BIGINT_BITS);
-                Value::BigInt { negative: bits & 1 != 0, digits: raw.slice(BIGINT_DIGITS, bits as usize >> 8) }
-            }
-            Kind::Date => Value::Date(raw.read(OBJECT_STATE)),
-            Kind::Map => Value::Map(Entries(self, raw.table(3))),
-            Kind::Set => Value::Set(Entries(self, raw.table(2))),
-            Kind::Buffer => Self::buffer(raw),
-            kind @ (Kind::TypedArray | Kind::DataView) => Self::view(raw, kind),
-            Kind::Leaf => Value::Leaf,
-            Kind::Constant => Value::Constant(self.constant(raw)),
-            Kind::Other => Value::Other,
+    /// What `raw` is, if it is not one of those that [`glance`](Self::glance) sorts out.
+    pub fn inspect(self, raw: Raw<'h>) -> Value<'h> {
+        match self.glance(raw) {
+            Glance::Other(other) => other.inspect(),
+            Glance::Latin1(..) => Value::String(Text(raw)),
+            _ => Value::Other,
         }
     }
 
@@ -386,12 +346,11 @@ impl<'h> Heap<'h> {
         }
     }
 
-    fn view(raw: Raw<'h>, kind: Kind) -> Value<'h> {
+    fn view(raw: Raw<'h>, typed: bool) -> Value<'h> {
         // Such a view follows the length of its buffer.
         if raw.read::<u32>(VIEW_BITS) & 0b11 != 0 {
             return Value::Other;
         }
-        let typed = kind == Kind::TypedArray;
         let kind = if typed { raw.elements_kind().wrapping_sub(FIRST_TYPED_ARRAY) } else { DATA_VIEW };
         if typed && kind >= DATA_VIEW {
             return Value::Other;
@@ -412,7 +371,7 @@ impl<'h> Heap<'h> {
     /// Overwrites a typed array that is all of its buffer with the start of `source`. Unlike V8's
     /// API, this leaves the bytes of a small one on the heap.
     pub fn fill(self, target: Raw<'h>, source: &[u8]) {
-        if let Value::View(View { whole: Some(_), length, .. }) = self.value(target)
+        if let Value::View(View { whole: Some(_), length, .. }) = self.inspect(target)
             && let Some(source) = source.get(..length)
         {
             let data = std::ptr::with_exposed_provenance_mut::<u8>(Self::typed_array_data(target));
@@ -422,15 +381,56 @@ impl<'h> Heap<'h> {
     }
 }
 
+/// A heap object that is not a hole.
+#[derive(Clone, Copy)]
+pub struct Other<'h>(Heap<'h>, Raw<'h>);
+
+impl<'h> Other<'h> {
+    #[inline(always)]
+    pub fn inspect(self) -> Value<'h> {
+        let Self(heap, raw) = self;
+        let is = |kind: Kind| raw.instance_type() == heap.0.types[kind as usize];
+        if raw.instance_type() < FIRST_NON_STRING {
+            Value::String(Text(raw))
+        } else if is(Kind::BigInt) {
+            let bits = raw.read::<u32>(BIGINT_BITS);
+            Value::BigInt { negative: bits & 1 != 0, digits: raw.slice(BIGINT_DIGITS, bits as usize >> 8) }
+        } else if is(Kind::Date) {
+            Value::Date(raw.read(OBJECT_STATE))
+        } else if is(Kind::Map) {
+            Value::Map(Entries(heap, raw.table(3)))
+        } else if is(Kind::Set) {
+            Value::Set(Entries(heap, raw.table(2)))
+        } else if is(Kind::TypedArray) || is(Kind::DataView) {
+            Heap::view(raw, is(Kind::TypedArray))
+        } else if is(Kind::Buffer) {
+            Heap::buffer(raw)
+        } else if is(Kind::RegExp) {
+            Value::Leaf
+        } else {
+            Value::Other
+        }
+    }
+}
+
 #[derive(Clone, Copy)]
 pub struct Array<'h>(Raw<'h>);
 
 pub enum Elements<'h> {
-    Values(&'h [Raw<'h>]),
+    /// Only if `holey` can any be a hole.
+    Values {
+        values: &'h [Raw<'h>],
+        holey: bool,
+    },
     Doubles(&'h [f64]),
 }
 
 impl<'h> Array<'h> {
+    #[inline(always)]
+    pub fn raw(self) -> Raw<'h> {
+        self.0
+    }
+
     /// `None` if the array is sparse, or has a property other than `length`.
     #[inline(always)]
     pub fn elements(self) -> Option<Elements<'h>> {
@@ -443,7 +443,9 @@ impl<'h> Array<'h> {
             // Holes and `undefined` are stored as NaNs.
             HOLEY_DOUBLES if elements.slice::<f64>(ARRAY_ITEMS, length).iter().any(|x| x.is_nan()) => None,
             PACKED_DOUBLES | HOLEY_DOUBLES => Some(Elements::Doubles(elements.slice(ARRAY_ITEMS, length))),
-            ..=LAST_FAST_ELEMENTS => Some(Elements::Values(elements.slice(ARRAY_ITEMS, length))),
+            kind @ ..=LAST_FAST_ELEMENTS => {
+                Some(Elements::Values { values: elements.slice(ARRAY_ITEMS, length), holey: kind & 1 == 1 })
+            }
             _ => None,
         }
     }
@@ -468,18 +470,20 @@ impl<'h, const WIDTH: usize> Entries<'h, WIDTH> {
         self.1.0
     }
 
-    /// Keys, or keys and values alternately, in order of insertion.
-    pub fn values(self) -> impl Iterator<Item = Raw<'h>> {
+    /// Each key, with its value in a `Map`, in order of insertion.
+    pub fn iter(self) -> impl Iterator<Item = &'h [Raw<'h>]> {
         let live = self.1.1.chunks_exact(WIDTH).filter(move |entry| entry[0].0 != self.0.0.deleted_entry);
-        live.flat_map(|entry| &entry[..WIDTH - 1]).copied()
+        live.map(|entry| &entry[..WIDTH - 1])
     }
 }
 
-/// Where a field is, for every object of one hidden class.
+/// Where the objects of one hidden class keep their fields: a run of words inside the object, and
+/// then a run in its array of properties. Each is a first word and a count.
 #[derive(Clone, Copy)]
-pub struct Place {
-    in_object: bool,
-    offset: u16,
+pub struct Fields([(u8, u8); 2]);
+
+impl Fields {
+    pub const NONE: Self = Self([(0, 0); 2]);
 }
 
 #[derive(Clone, Copy)]
@@ -506,33 +510,51 @@ impl<'h> Object<'h> {
     }
 
     /// # Safety
-    /// `place` must be from an object of the same hidden class.
+    /// `fields` must be from an object of the same hidden class.
     #[inline(always)]
-    pub unsafe fn get(self, place: Place) -> Raw<'h> {
-        (if place.in_object { self.1 } else { self.1.field(OBJECT_PROPERTIES) }).field(place.offset.into())
+    pub unsafe fn values(self, Fields([inside, outside]): Fields) -> [&'h [Raw<'h>]; 2] {
+        let run = |holder: Raw<'h>, (first, count): (u8, u8)| holder.slice(usize::from(first) * 8, count.into());
+        [run(self.1, inside), if outside.1 == 0 { &[] } else { run(self.1.field(OBJECT_PROPERTIES), outside) }]
     }
 
     /// `Some(None)` for a property that cloning passes over.
     fn name(self, key: Raw<'h>, details: usize) -> Option<Option<Text<'h>>> {
         if key.instance_type() >= FIRST_NON_STRING {
-            let description = self.0.value(key.field(SYMBOL_DESCRIPTION));
+            let description = self.0.inspect(key.field(SYMBOL_DESCRIPTION));
             let marked = matches!(description, Value::String(text) if text.latin1() == Some(b"weft.platformType"));
             return (!marked).then_some(None);
         }
         if details & NOT_ENUMERABLE != 0 { Some(None) } else { (details & ACCESSOR == 0).then_some(Some(Text(key))) }
     }
 
-    /// Lists the enumerable properties that the hidden class describes.
-    pub fn fields(self, mut add: impl FnMut(Text<'h>, Place)) -> Option<()> {
+    /// Lists the enumerable properties that the hidden class describes: the name, whether the field is
+    /// inside the object, and which word it is.
+    fn each_field(self, mut add: impl FnMut(Text<'h>, bool, usize) -> Option<()>) -> Option<()> {
         let descriptors = self.1.class().field(MAP_DESCRIPTORS);
         for &[key, details, _] in descriptors.slice::<[Raw; 3]>(DESCRIPTOR_ENTRIES, self.1.described()?) {
             let details = details.count();
             if let Some(name) = self.name(key, details)? {
-                let place = Place { in_object: details & 1 << 30 != 0, offset: (details >> 19 & 0x7ff) as u16 * 8 };
-                (details & IN_DESCRIPTOR == 0).then(|| add(name, place))?;
+                (details & IN_DESCRIPTOR == 0).then(|| add(name, details & 1 << 30 != 0, details >> 19 & 0x7ff))??;
             }
         }
         Some(())
+    }
+
+    /// The names of the fields, and where they are. Also `None` if a field that cloning passes over
+    /// lies between two that it does not.
+    pub fn fields(self) -> Option<(Vec<Text<'h>>, Fields)> {
+        let (mut names, mut runs) = (Vec::new(), Fields::NONE.0);
+        self.each_field(|name, inside, word| {
+            let in_order = !inside || runs[1].1 == 0;
+            let (first, count) = &mut runs[usize::from(!inside)];
+            if *count == 0 {
+                *first = word.try_into().ok()?;
+            }
+            names.push(name);
+            *count = count.checked_add(1)?;
+            (in_order && word + 1 == usize::from(*first) + usize::from(*count)).then_some(())
+        })?;
+        Some((names, Fields(runs)))
     }
 
     /// Appends all enumerable properties, in order but for the indices, which sort themselves.
@@ -541,9 +563,13 @@ impl<'h> Object<'h> {
         match self.1.elements_kind() {
             DICTIONARY_ELEMENTS => {
                 for &[key, value, details] in self.dictionary(elements, 4) {
-                    let Value::Number(index) = self.0.value(key) else { return None };
+                    let index = match self.0.glance(key) {
+                        Glance::Integer(index) => index as u32,
+                        Glance::Number(index) => index as u32,
+                        _ => return None,
+                    };
                     if details.count() & NOT_ENUMERABLE == 0 {
-                        (details.count() & ACCESSOR == 0).then(|| list.push((Key::Index(index as u32), value)))?;
+                        (details.count() & ACCESSOR == 0).then(|| list.push((Key::Index(index), value)))?;
                     }
                 }
             }
@@ -555,8 +581,11 @@ impl<'h> Object<'h> {
             _ => return None,
         }
         if self.1.described().is_some() {
-            // SAFETY: the places are this object's own.
-            return self.fields(|name, place| list.push((Key::Name(name), unsafe { self.get(place) })));
+            return self.each_field(|name, inside, word| {
+                let holder = if inside { self.1 } else { self.1.field(OBJECT_PROPERTIES) };
+                list.push((Key::Name(name), holder.field(word * 8)));
+                Some(())
+            });
         }
         let mut entries: Vec<_> = self.dictionary(self.1.field(OBJECT_PROPERTIES), 6).collect();
         entries.sort_unstable_by_key(|[.., details]| details.count() >> 8);

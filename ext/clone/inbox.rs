@@ -22,7 +22,7 @@ struct Inbox {
     bytes: *mut [u8],
     /// How many of the bytes are the current message.
     used: usize,
-    sealed: Option<Message>,
+    sealed: Option<Box<Message>>,
 }
 
 const EMPTY: Inbox = Inbox {
@@ -60,12 +60,10 @@ pub fn clear() {
 #[inline]
 pub fn put(letter: Letter) -> i32 {
     INBOX.with_borrow_mut(|inbox| {
-        let message = match letter {
-            Letter::Inline(words) if inbox.load(words) => return READY,
-            Letter::Inline(words) => Message { words: words.to_vec(), ..Message::new() },
-            Letter::Parcel(message) => message,
-        };
-        inbox.sealed = Some(message);
+        if matches!(letter, Letter::Inline(words) if inbox.load(words)) {
+            return READY;
+        }
+        inbox.sealed = Some(letter.into_message());
         SEALED
     })
 }
@@ -74,7 +72,7 @@ pub fn put(letter: Letter) -> i32 {
 /// needed one, or else `undefined`.
 #[op2(reentrant)]
 pub fn op_inbox_open<'s>(scope: &mut v8::PinScope<'s, '_>) -> Option<v8::Local<'s, v8::Array>> {
-    let Message { words, attachments, foreign } = INBOX.with_borrow_mut(|inbox| inbox.sealed.take())?;
+    let Message { words, attachments, foreign } = *INBOX.with_borrow_mut(|inbox| inbox.sealed.take())?;
     let is_foreign: Vec<_> = attachments.iter().map(|attachment| matches!(attachment, Attachment::Foreign)).collect();
     let mut values = attachments.into_iter().map(|attachment| attachment.arrive(scope)).collect::<Option<Vec<_>>>()?;
     if let Some(foreign) = foreign {

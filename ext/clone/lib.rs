@@ -16,6 +16,7 @@ pub mod message;
 mod outbox;
 mod shapes;
 mod text;
+mod words;
 
 use deno_core::v8;
 use weft_base::hot::HotOp;

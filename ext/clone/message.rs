@@ -21,10 +21,6 @@ pub struct Message {
 }
 
 impl Message {
-    pub(crate) const fn new() -> Self {
-        Self { words: Vec::new(), attachments: Vec::new(), foreign: None }
-    }
-
     /// A copy for another receiver. `None` if the message transfers a port.
     fn duplicate(&self) -> Option<Self> {
         let attachments = self.attachments.iter().map(Attachment::duplicate).collect::<Option<_>>()?;
@@ -35,14 +31,21 @@ impl Message {
 /// A message on its way into or out of a [`Mailbag`].
 pub enum Letter<'a> {
     Inline(&'a [u32]),
-    Parcel(Message),
+    Parcel(Box<Message>),
 }
 
 impl Letter<'_> {
+    pub(crate) fn into_message(self) -> Box<Message> {
+        match self {
+            Self::Inline(words) => Box::new(Message { words: words.to_vec(), ..Message::default() }),
+            Self::Parcel(message) => message,
+        }
+    }
+
     pub fn duplicate(&self) -> Option<Self> {
         match self {
             Self::Inline(words) => Some(Self::Inline(words)),
-            Self::Parcel(message) => message.duplicate().map(Self::Parcel),
+            Self::Parcel(message) => Some(Self::Parcel(message.duplicate()?.into())),
         }
     }
 }
@@ -52,7 +55,7 @@ pub struct Mailbag {
     /// For each message, its length and its words, or else 0 for the next of the parcels.
     words: Vec<u32>,
     read: usize,
-    parcels: VecDeque<Message>,
+    parcels: VecDeque<Box<Message>>,
 }
 
 impl Queue for Mailbag {

@@ -10,12 +10,13 @@ use deno_core::{op2, v8};
 use weft_base::hooks;
 
 use crate::attachment::{Attachment, Memory};
-use crate::encode::{self, MAX_DEPTH, Refusal, encode};
+use crate::encode::{Encoder, MAX_DEPTH, Refusal};
 use crate::foreign::Foreign;
 use crate::format::{Tag, word};
 use crate::heap::{self, Heap, Value};
 use crate::message::{Letter, MAX_INLINE_WORDS, Message};
 use crate::text::SharedText;
+use crate::words::At;
 use crate::{endpoints, inbox};
 
 /// The outbox keeps its words for the next message, unless there are more than this.
@@ -24,41 +25,45 @@ const MAX_KEPT_WORDS: usize = 1 << 20;
 type Local<'s> = v8::Local<'s, v8::Value>;
 
 struct Outbox {
-    message: Message,
-    memory: encode::Memory,
+    encoder: Encoder,
+    /// The packed message: the encoder's words up to here, unless there is a parcel.
+    end: At,
+    parcel: Option<Box<Message>>,
 }
+
+const EMPTY: Outbox = Outbox { encoder: Encoder::new(), end: 0, parcel: None };
 
 thread_local! {
     /// Never borrowed across a call into V8 that could collect or run JavaScript.
-    static OUTBOX: RefCell<Outbox> =
-        const { RefCell::new(Outbox { message: Message::new(), memory: encode::Memory::new() }) };
+    static OUTBOX: RefCell<Outbox> = const { RefCell::new(EMPTY) };
+}
+
+impl Outbox {
+    /// The encoder's words up to `end`, as a message of their own.
+    fn seal(&mut self, end: At) -> Message {
+        let words = &mut self.encoder.words;
+        let words =
+            if words.capacity() > MAX_KEPT_WORDS { mem::take(words).into_vec(end) } else { words.up_to(end).to_vec() };
+        Message { words, ..Message::default() }
+    }
 }
 
 pub fn clear() {
-    OUTBOX.set(Outbox { message: Message::new(), memory: encode::Memory::new() });
+    OUTBOX.set(EMPTY);
 }
 
 pub fn forget_classes() {
-    OUTBOX.with_borrow_mut(|outbox| outbox.memory.classes.forget());
+    OUTBOX.with_borrow_mut(|outbox| outbox.encoder.classes.forget());
 }
 
 /// Hands the packed message to `deliver`.
-#[inline]
+#[inline(always)]
 pub fn take<T>(deliver: impl FnOnce(Letter) -> T) -> T {
-    OUTBOX.with_borrow_mut(|Outbox { message, .. }| {
-        if message.attachments.is_empty() && message.words.len() <= MAX_INLINE_WORDS {
-            return deliver(Letter::Inline(&message.words));
-        }
-        let words = if message.words.capacity() > MAX_KEPT_WORDS {
-            mem::take(&mut message.words)
-        } else {
-            message.words.clone()
-        };
-        deliver(Letter::Parcel(Message {
-            words,
-            attachments: mem::take(&mut message.attachments),
-            foreign: message.foreign.take(),
-        }))
+    OUTBOX.with_borrow_mut(|outbox| {
+        deliver(match outbox.parcel.take() {
+            None if outbox.end <= MAX_INLINE_WORDS => Letter::Inline(outbox.encoder.words.up_to(outbox.end)),
+            parcel => Letter::Parcel(parcel.unwrap_or_else(|| outbox.seal(outbox.end).into())),
+        })
     })
 }
 
@@ -69,7 +74,7 @@ pub fn pack_plain(value: v8::Local<v8::Value>) -> bool {
     // SAFETY: encoding calls nothing in V8.
     let heap = unsafe { Heap::freeze(layout) };
     OUTBOX.with_borrow_mut(|outbox| {
-        encode(heap, heap.raw(value), &mut outbox.message.words, None, &mut outbox.memory).is_ok()
+        outbox.encoder.encode(heap, heap.raw(value), None).map(|end| outbox.end = end).is_ok()
     })
 }
 
@@ -81,7 +86,7 @@ pub fn op_pack<'s>(
     transfer: v8::Local<'s, v8::Array>,
 ) {
     if let Some(message) = pack(scope, value, transfer) {
-        OUTBOX.with_borrow_mut(|outbox| outbox.message = message);
+        OUTBOX.with_borrow_mut(|outbox| outbox.parcel = Some(message.into()));
     }
 }
 
@@ -100,7 +105,7 @@ fn pack<'s>(scope: &mut v8::PinScope<'s, '_>, value: Local<'s>, transfer: v8::Lo
         heap::calibrate(&elements(scope, hooks::call(scope, "layoutSamples", &[])?.try_cast().ok()?)?);
     }
     let transferred = elements(scope, transfer)?;
-    let mut message = Message::new();
+    let mut message = Message::default();
     let attached = match encode_into(scope, &mut message, value, &transferred) {
         Ok(attached) => attached,
         Err(Refusal::TooDeep) => {
@@ -151,12 +156,11 @@ fn encode_into<'s>(
     // SAFETY: the only call into V8 is `to_local`, which makes handles and no objects.
     let heap = unsafe { Heap::freeze(heap::layout().ok_or(Refusal::Unhandled)?) };
     let mut attached = transferred.iter().map(|&item| heap.raw(item)).collect();
-    OUTBOX.with_borrow_mut(|outbox| {
-        // The words leave the outbox, as a getter or a hook may pack a message of its own meanwhile.
-        message.words = mem::take(&mut outbox.message.words);
-        encode(heap, heap.raw(value), &mut message.words, Some(&mut attached), &mut outbox.memory)
+    // The words leave the outbox, as a getter or a hook may pack a message of its own meanwhile.
+    *message = OUTBOX.with_borrow_mut(|outbox| {
+        outbox.encoder.encode(heap, heap.raw(value), Some(&mut attached)).map(|end| outbox.seal(end))
     })?;
-    let attachment = |raw| match heap.value(raw) {
+    let attachment = |raw| match heap.inspect(raw) {
         Value::Buffer(bytes) => Some(Attachment::Copied(bytes.into())),
         Value::String(_) => None,
         _ => Some(Attachment::Foreign),
@@ -177,6 +181,6 @@ fn move_out<'s>(scope: &mut v8::PinScope<'s, '_>, item: Local<'s>) -> Option<Att
     // A port gives up its number. Anything else packs its state.
     Some(match hooks::call(scope, "moveOut", &[item])?.try_cast::<v8::Uint32>() {
         Ok(id) => Attachment::Port(endpoints::release(id.value())?.into()),
-        Err(_) => Attachment::Platform(OUTBOX.with_borrow_mut(|outbox| mem::take(&mut outbox.message))),
+        Err(_) => Attachment::Platform(take(|letter| letter.into_message())),
     })
 }

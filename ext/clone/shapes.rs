@@ -8,7 +8,7 @@ use std::sync::{Arc, LazyLock, Mutex, MutexGuard, PoisonError};
 use deno_core::{op2, v8};
 use rustc_hash::FxHashMap;
 
-use crate::heap::{Chars, Object, Place};
+use crate::heap::{Chars, Fields, Object};
 
 /// V8 keeps the properties of a larger object literal in a dictionary.
 const MAX_KEYS: usize = 127;
@@ -18,8 +18,8 @@ const CAPACITY: usize = 8 << 20;
 /// How many objects of a hidden class are sent with their keys before it gets a shape.
 const RECURRENCES: u32 = 4;
 const MAX_CLASSES: usize = 1 << 13;
-const RECENT: usize = 61;
-const NO_CLASS: (usize, Shape) = (0, Shape { id: 0, places: (0, 0) });
+const RECENT: usize = 128;
+const NO_CLASS: (usize, Shape) = (0, Shape { id: 0, fields: Fields::NONE });
 
 type Keys = Arc<[Vec<u16>]>;
 
@@ -51,11 +51,11 @@ fn intern(keys: Keys) -> Option<u32> {
     Some(id)
 }
 
-/// A shape, and where the objects of one hidden class keep its fields: a range for [`Classes::place`].
+/// A shape, and where the objects of one hidden class keep its fields.
 #[derive(Clone, Copy)]
 pub struct Shape {
     pub id: u32,
-    pub places: (u32, u32),
+    pub fields: Fields,
 }
 
 enum Class {
@@ -69,42 +69,23 @@ pub struct Classes {
     known: FxHashMap<usize, Class>,
     /// The shapes last looked up, by a hash of the address.
     recent: [(usize, Shape); RECENT],
-    places: Vec<Place>,
 }
 
 impl Classes {
     pub const fn new() -> Self {
-        Self {
-            known: FxHashMap::with_hasher(rustc_hash::FxBuildHasher),
-            recent: [NO_CLASS; RECENT],
-            places: Vec::new(),
-        }
+        Self { known: FxHashMap::with_hasher(rustc_hash::FxBuildHasher), recent: [NO_CLASS; RECENT] }
     }
 
     pub fn forget(&mut self) {
         self.known.clear();
         self.recent.fill(NO_CLASS);
-        self.places.clear();
-    }
-
-    /// Bounds the memory. Call it between messages, when no [`Shape`] is in use.
-    #[inline]
-    pub fn trim(&mut self) {
-        if self.known.len() > MAX_CLASSES {
-            *self = Self::new();
-        }
-    }
-
-    #[inline(always)]
-    pub fn place(&self, index: u32) -> Place {
-        self.places[index as usize]
     }
 
     /// The shape of `object`, whose hidden class must describe all its properties.
     #[inline(always)]
     pub fn shape(&mut self, object: Object) -> Option<Shape> {
         let class = object.raw().class().address();
-        let slot = class as u32 as usize % RECENT;
+        let slot = (class >> 3) % RECENT;
         if self.recent[slot].0 != class {
             self.recent[slot] = (class, self.learn(class, object)?);
         }
@@ -113,6 +94,9 @@ impl Classes {
 
     #[inline(never)]
     fn learn(&mut self, class: usize, object: Object) -> Option<Shape> {
+        if self.known.len() > MAX_CLASSES {
+            self.known.clear();
+        }
         let known = self.known.entry(class).or_insert(Class::Seen(0));
         let times = match known {
             Class::Seen(times) => times,
@@ -124,22 +108,19 @@ impl Classes {
             return None;
         }
         *known = Class::Shapeless;
-        let (keys, places) = describe(object)?;
-        let start = self.places.len() as u32;
-        let shape = Shape { id: intern(keys)?, places: (start, start + places.len() as u32) };
-        self.places.extend(places);
+        let (keys, fields) = describe(object)?;
+        let shape = Shape { id: intern(keys)?, fields };
         *known = Class::Shaped(shape);
         Some(shape)
     }
 }
 
-fn describe(object: Object) -> Option<(Keys, Vec<Place>)> {
-    let mut fields = Vec::new();
-    object.fields(|name, place| fields.push((name, place)))?;
-    if fields.len() > MAX_KEYS || fields.iter().any(|(name, _)| name.length() > MAX_KEY_LENGTH) {
+fn describe(object: Object) -> Option<(Keys, Fields)> {
+    let (names, fields) = object.fields()?;
+    if names.len() > MAX_KEYS || names.iter().any(|name| name.length() > MAX_KEY_LENGTH) {
         return None;
     }
-    let keys = fields.iter().map(|(name, _)| {
+    let keys = names.iter().map(|name| {
         let mut key = Vec::with_capacity(name.length());
         name.pieces(&mut Vec::new(), |chars| match chars {
             Chars::Latin1(chars) => key.extend(chars.iter().copied().map(u16::from)),
@@ -147,7 +128,7 @@ fn describe(object: Object) -> Option<(Keys, Vec<Place>)> {
         })?;
         Some(key)
     });
-    Some((keys.collect::<Option<_>>()?, fields.iter().map(|&(_, place)| place).collect()))
+    Some((keys.collect::<Option<_>>()?, fields))
 }
 
 #[op2]
