@@ -18,7 +18,9 @@ const ATTACHED: u32 = 1 << 31; // its index among the attachments,
 const BUFFER_OF: u32 = 1 << 30; // or the position of the `WholeView` that it belongs to.
 const MAX_WORDS: usize = 1 << 28;
 
+/// As wide as a position, so that a [`Written`] is returned in registers.
 #[derive(Clone, Copy, PartialEq, Eq)]
+#[repr(usize)]
 pub enum Refusal {
     /// V8's serializer must take the value, and decide whether it can be cloned.
     Unhandled,
