@@ -12,7 +12,7 @@ export interface PlatformType<T = any, Data = any> {
   /** The object's state, as a cloneable value. */
   clone?(object: T): Data;
   /** Whether the object can be transferred now. Every listed object is asked before any is moved. */
-  canTransfer?(object: T): boolean;
+  canTransfer?(object: T, list: readonly object[]): boolean;
   /** Gives up the object's state: a cloneable value, and the ports in it. It must not fail. */
   transfer?(object: T): { data: Data; ports: object[] };
   /** Builds the object on the receiving thread. */

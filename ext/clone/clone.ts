@@ -20,15 +20,15 @@ const NONE: readonly object[] = [];
 function checkTransfers(list: readonly object[]): void {
   for (let i = 0; i < list.length; i++) {
     const item = list[i];
-    if (isMarkedAsUntransferable(item) || !(op_is_array_buffer(item) || (isObject(item) && canTransfer(item)))) {
+    if (isMarkedAsUntransferable(item) || !(op_is_array_buffer(item) || (isObject(item) && canTransfer(item, list)))) {
       refusals.refuseTransfer(item);
     }
   }
 }
 
-function canTransfer(object: object): boolean {
+function canTransfer(object: object, list: readonly object[]): boolean {
   const type: PortType | undefined = platformTypeOf(object);
-  return (type?.transfer ?? type?.release) !== undefined && type!.canTransfer?.(object) !== false;
+  return (type?.transfer ?? type?.release) !== undefined && type!.canTransfer?.(object, list) !== false;
 }
 
 /** Leaves `value` in the outbox, for the next op to send. If it throws, nothing was transferred. */

@@ -3,10 +3,16 @@
 import type { PlatformType } from "../base/platform_object.ts";
 import defer * as histogram from "../node/perf_hooks/histogram.ts";
 import defer * as domException from "../web/dom_exception.ts";
+import defer * as readable from "../web/streams/readable.ts";
+import defer * as transform from "../web/streams/transform.ts";
+import defer * as writable from "../web/streams/writable.ts";
 
 const TYPES: Record<string, () => PlatformType> = {
   DOMException: () => domException.domExceptionType,
   Histogram: () => histogram.histogramType,
+  ReadableStream: () => readable.readableStreamType,
+  TransformStream: () => transform.transformStreamType,
+  WritableStream: () => writable.writableStreamType,
 };
 
 export const platformType = (name: string): PlatformType => TYPES[name]();

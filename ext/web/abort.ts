@@ -41,6 +41,7 @@ const createEvent = (type: string) => new events.Event(type);
 const timeoutReason = () => new exceptions.DOMException("The operation was aborted due to timeout", "TimeoutError");
 const defaultReason = () => new exceptions.DOMException("This operation was aborted", "AbortError");
 
+let hasBrand!: (value: object) => boolean;
 let signalAbort!: (signal: AbortSignal, reason: unknown) => void;
 
 // These two are apart from the class so that their closures cannot capture the signal.
@@ -127,6 +128,7 @@ export class AbortSignal extends EventTarget {
   }
 
   static {
+    hasBrand = (value) => #aborted in value;
     signalAbort = (signal, reason) => {
       const affected = [signal];
       for (const link of signal.#dependents ?? []) {
@@ -157,6 +159,10 @@ export class AbortController {
 defineEventHandler(AbortSignal.prototype, "abort");
 defineInterface(AbortSignal, ["aborted"]);
 defineInterface(AbortController, ["signal"]);
+
+export function isAbortSignal(value: unknown): value is globalThis.AbortSignal {
+  return typeof value === "object" && value !== null && hasBrand(value);
+}
 
 /** Calls `listener` once `signal` is aborted, even if another listener stops the event. */
 export function addAbortListener(signal: globalThis.AbortSignal, listener: (event?: any) => void): Disposable {
