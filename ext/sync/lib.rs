@@ -8,6 +8,7 @@ mod mutation;
 mod port;
 mod primitives;
 pub mod spin;
+pub mod web_locks;
 
 pub use broadcast::{Groups, Member};
 pub use doorbell::Doorbell;

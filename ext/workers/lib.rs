@@ -1,6 +1,7 @@
 //! Workers, ports and broadcast channels. Node's `Worker` and the Web's are two faces of `thread.ts`.
 
 mod broadcast;
+mod locks;
 mod ports;
 mod spares;
 mod threads;
@@ -19,4 +20,4 @@ pub const HOT_OPS: &[HotOp] = &[
     hot_op!("portSend" = endpoints::send(id: u32) -> bool),
 ];
 
-weft_base::extension_of!(weft_workers: broadcast, ports, threads);
+weft_base::extension_of!(weft_workers: broadcast, locks, ports, threads);

@@ -8,6 +8,10 @@ declare module "ext:ops" {
   export function op_broadcast_leave(id: number): void;
   export function op_broadcast_send(id: number): void;
   export function op_channel(): [number, number];
+  export function op_locks_news(): [ticket: number, news: number][];
+  export function op_locks_query(): [name: string, isShared: boolean, client: number, isHeld: boolean][];
+  export function op_locks_release(ticket: number): void;
+  export function op_locks_request(token: number, name: string, isShared: boolean, patience: number): number;
   export function op_port_close(id: number): void;
   export function op_port_drop(id: number): void;
   export function op_port_is_done(id: number): boolean;
