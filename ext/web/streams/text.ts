@@ -1,12 +1,13 @@
 // Transform streams between text and bytes.
 
 import { invalidArgType } from "../../base/errors.ts";
-import { TextDecoder, TextEncoder } from "../encoding.ts";
 import { defineInterface, dictionary } from "./idl.ts";
 import type { ReadableStream } from "./readable.ts";
 import { exposeSides, type Sides } from "./transform.ts";
 import { TransformCore } from "./transform_core.ts";
 import type { WritableStream } from "./writable.ts";
+import type { TextDecoder } from "../encoding.ts";
+import defer * as codecs from "../encoding.ts";
 
 /** The sides of a stream that passes on what `convert` and `flush` return, unless it is empty. */
 function converting<T extends { length: number }>(convert: (chunk: any) => T, flush: () => T): Sides {
@@ -24,7 +25,7 @@ function converting<T extends { length: number }>(convert: (chunk: any) => T, fl
 const isLeadingSurrogate = (unit: number): boolean => unit >= 0xd800 && unit <= 0xdbff;
 
 export class TextEncoderStream {
-  #encoder = new TextEncoder();
+  #encoder = new codecs.TextEncoder();
   /** The first half of a surrogate pair, if the last chunk ended with one. */
   #carried = "";
   #sides = converting(
@@ -55,7 +56,7 @@ export class TextDecoderStream {
   #sides: Sides;
 
   constructor(label = "utf-8", options: unknown = undefined) {
-    const decoder = (this.#decoder = new TextDecoder(label, dictionary(options, "options")));
+    const decoder = (this.#decoder = new codecs.TextDecoder(label, dictionary(options, "options")));
     this.#sides = converting(
       (chunk) => {
         if (chunk === undefined) throw invalidArgType("chunk", ["ArrayBuffer", "ArrayBufferView"], chunk);
