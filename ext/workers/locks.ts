@@ -155,7 +155,7 @@ class LockManager {
       (isHeld ? held : pending).push({ name: JSON.parse(name), mode: isShared ? "shared" : "exclusive", clientId });
     }
     // The answer follows the callbacks of the locks that it shows as granted.
-    await new Promise((resolve) => setImmediate(resolve));
+    await new Promise<void>((resolve) => setImmediate(() => resolve()));
     return { held, pending };
   }
 }

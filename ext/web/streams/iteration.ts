@@ -2,7 +2,7 @@
 
 import { codedError, invalidThis } from "../../base/errors.ts";
 import { invalidState, isObject } from "./idl.ts";
-import { deferred, rejected, resolved, upon } from "./promises.ts";
+import { deferred, rejected, resolved, soon, upon } from "./promises.ts";
 import { DefaultCore, type ReadableCore, Reader, type ReadRequest } from "./readable_core.ts";
 import { counting } from "./strategies.ts";
 import defer * as inspection from "../../node/util/inspect.ts";
@@ -14,6 +14,7 @@ const NAME = "ReadableStream AsyncIterator";
 class Step implements ReadRequest {
   readonly result = deferred<IteratorResult<unknown>>();
   isSettled = false;
+  #hasWaited = false;
   #reader: Reader;
 
   constructor(reader: Reader) {
@@ -23,6 +24,7 @@ class Step implements ReadRequest {
   next(): void {
     if (this.#reader.stream === undefined) this.close();
     else this.#reader.stream.read(this);
+    this.#hasWaited = true;
   }
 
   return(value: unknown, preventCancel: boolean): void {
@@ -36,6 +38,12 @@ class Step implements ReadRequest {
   }
 
   chunk(value: unknown): void {
+    // Web IDL takes a microtask here, in which the `pull` that gave the chunk can finish.
+    if (this.#hasWaited) soon(() => this.#yield(value));
+    else this.#yield(value);
+  }
+
+  #yield(value: unknown): void {
     this.isSettled = true;
     this.result.resolve({ value, done: false });
   }

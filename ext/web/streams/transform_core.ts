@@ -1,7 +1,7 @@
 // The insides of a transform stream: a writable side that feeds a readable one.
 
 import { invalidState } from "./idl.ts";
-import { attempt, deferred, DONE, noop, upon } from "./promises.ts";
+import { adopt, attempt, deferred, DONE, noop, upon } from "./promises.ts";
 import { DefaultCore } from "./readable_core.ts";
 import { counting, type Strategy } from "./strategies.ts";
 import { WritableCore } from "./writable_core.ts";
@@ -128,7 +128,7 @@ export class TransformCore {
     const outcome = attempt(algorithm, reason);
     this.#transformer = undefined;
     upon(
-      outcome,
+      outcome === DONE ? DONE : adopt(outcome),
       () => {
         if (other.state === "errored") return reject(other.storedError);
         propagate();
