@@ -23,6 +23,10 @@ test-rust: v8
 test-tools:
 	python3 -m unittest discover --start-directory tools/v8
 
+# For options: make bench ARGS=--help
+bench: build
+	node benches/run.mjs --weft $(WEFT) $(ARGS)
+
 lint: lint-js lint-python lint-rust
 
 lint-js: node_modules/.package-lock.json
