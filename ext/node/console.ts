@@ -1,0 +1,5 @@
+// node:console
+
+import { console } from "./console/global.ts";
+
+export default console;
