@@ -25,7 +25,8 @@ pub const SOURCES: &str = env!("CARGO_MANIFEST_DIR");
 
 pub const HOT_OPS: &[HotOp] = &[
     hot_op!("loopWait" = poll::wait(timeout: f64) -> i32),
-    hot_op!("runMicrotasks" = rejections::run_microtasks() -> bool),
+    hot_op!("runMicrotasks" = rejections::run_microtasks() -> ()),
+    hot_op!("hasRejections" = rejections::has_rejections() -> bool),
 ];
 
 deno_core::extension!(

@@ -1,7 +1,8 @@
 declare module "ext:ops" {
   export interface HotOps {
     loopWait(timeout: number): number;
-    runMicrotasks(): boolean;
+    hasRejections(): boolean;
+    runMicrotasks(): void;
   }
 
   export function op_atomics_wait(wait: unknown, array: unknown, index: unknown, value: unknown, timeout: unknown): string;

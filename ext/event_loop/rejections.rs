@@ -42,12 +42,18 @@ extern "C" fn on_change(message: v8::PromiseRejectMessage) {
     }
 }
 
-/// Runs all microtasks, and says whether `op_take_rejections` has anything.
+/// Runs all microtasks. It must return nothing: they can deoptimize the caller, and V8 aborts if
+/// that happens during a fast call that has a result.
 #[inline]
-pub fn run_microtasks() -> bool {
-    let Some(mut isolate) = ISOLATE.get() else { return false };
+pub fn run_microtasks() {
+    let Some(mut isolate) = ISOLATE.get() else { return };
     // SAFETY: this thread's JavaScript is the caller, so the isolate that `install` saw is running.
     unsafe { v8::Isolate::ref_from_raw_isolate_ptr_mut_unchecked(&mut isolate) }.perform_microtask_checkpoint();
+}
+
+/// Whether `op_take_rejections` has anything.
+#[inline]
+pub fn has_rejections() -> bool {
     CHANGED.get()
 }
 

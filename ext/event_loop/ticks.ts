@@ -82,9 +82,9 @@ export function guard<T>(callback: (argument: T) => void, argument: T): void {
 export function drain(): void {
   for (;;) {
     runTicks();
-    const rejections = hot.runMicrotasks();
+    hot.runMicrotasks();
     if (queue.first !== undefined) continue;
-    if (!rejections) return;
+    if (!hot.hasRejections()) return;
     reportRejections();
   }
 }
