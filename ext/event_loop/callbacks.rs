@@ -46,7 +46,11 @@ pub fn op_throw_site<'s>(
     scope: &mut v8::PinScope<'s, '_>,
     error: v8::Local<v8::Value>,
 ) -> Option<v8::Local<'s, v8::Object>> {
-    let message = v8::Exception::create_message(scope, error);
+    site_of(scope, v8::Exception::create_message(scope, error))
+}
+
+/// The place in a source that `message` is about.
+pub fn site_of<'s>(scope: &v8::PinScope<'s, '_>, message: v8::Local<v8::Message>) -> Option<v8::Local<'s, v8::Object>> {
     let number = |number: usize| v8::Number::new(scope, number as f64);
     let site = v8::Object::new(scope);
     site.define(scope, "file", message.get_script_resource_name(scope)?);

@@ -16,6 +16,7 @@ pub mod usage;
 use weft_base::hot::HotOp;
 use weft_base::hot_op;
 
+pub use callbacks::site_of;
 pub use environment::Environment;
 pub use isolate::{Blueprint, initialize};
 pub use limits::Limits;
