@@ -1,6 +1,7 @@
 //! The `node:` modules, one file or folder each.
 
 mod buffer;
+mod call;
 mod child_process;
 mod flags;
 mod fs;

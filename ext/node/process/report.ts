@@ -1,4 +1,82 @@
-import * as ops from "ext:ops";
+// Telling the user of errors that nobody caught, and of rejections that nobody handled.
+
+import { op_is_native_error, op_throw_site } from "ext:ops";
+import { codedError } from "../../base/errors.ts";
+import { isBuiltinFile } from "../../event_loop/stack.ts";
+import { supervisor } from "../../event_loop/supervisor.ts";
+import { flags } from "../flags.ts";
+import defer * as inspection from "../util/inspect.ts";
+import { emitOutput, stdioHasColors } from "./stdio.ts";
+
+/** How much of a long line, such as a minified one, is shown on each side of the error. */
+const CONTEXT = 200;
+
+function print(text: string): void {
+  try {
+    emitOutput(2, `${text}\n`);
+  } catch {
+    // There is nowhere left to report to.
+  }
+}
+
+/** The program's line that `error` came from, with carets under the place. */
+function excerpt(error: unknown): string {
+  const site = op_is_native_error(error) ? op_throw_site(error) : null;
+  if (site === null || typeof site.file !== "string" || isBuiltinFile(site.file)) return "";
+  const from = Math.max(0, site.start - CONTEXT);
+  const line = site.source.slice(from, site.start + CONTEXT);
+  const indent = line.slice(0, site.start - from).replace(/[^\t]/g, " ");
+  const carets = "^".repeat(Math.max(1, Math.min(site.end - site.start, line.length - indent.length)));
+  return `${site.file}:${site.line}\n${line}\n${indent}${carets}\n\n`;
+}
+
+function describe(value: unknown): string {
+  try {
+    return inspection.inspect(value, { colors: stdioHasColors(2), customInspect: false, depth: 5 });
+  } catch {
+    return "[a value that throws when it is inspected]";
+  }
+}
+
 export function printFatal(error: unknown): void {
-  (ops as any).op_print(`${(error as Error)?.stack ?? error}\n`, true);
+  print(`${excerpt(error)}${op_is_native_error(error) ? "" : "Uncaught "}${describe(error)}`);
+}
+
+export function printWarning(text: string): void {
+  if (!flags.noWarnings) print(text.startsWith("Warning: ") ? text : `Warning: ${text}`);
+}
+
+const ids = new WeakMap<Promise<unknown>, number>();
+let lastId = 0;
+
+const hasStack = (reason: unknown): reason is Error =>
+  typeof reason === "object" && reason !== null && Object.hasOwn(reason, "stack");
+
+const quote = (reason: unknown): string => (typeof reason === "string" ? reason : describe(reason));
+
+function raise(reason: unknown): void {
+  if (!hasStack(reason)) {
+    const message = `A promise was rejected and has no handler. The promise rejected with the reason "${quote(reason)}".`;
+    reason = Object.assign(codedError(Error, "ERR_UNHANDLED_REJECTION", message), { name: "UnhandledPromiseRejection" });
+  }
+  supervisor.uncaught(reason, "unhandledRejection");
+}
+
+export function unhandledRejection(process: NodeJS.Process, reason: unknown, promise: Promise<unknown>): void {
+  const mode = flags.unhandledRejections ?? "throw";
+  ids.set(promise, ++lastId);
+  if (mode === "strict") raise(reason);
+  const handled = process.emit("unhandledRejection", reason, promise);
+  if (mode === "throw" && !handled) raise(reason);
+  if (mode === "warn" || (mode === "strict" && !handled)) {
+    const type = "UnhandledPromiseRejectionWarning";
+    process.emitWarning(hasStack(reason) ? String(reason.stack) : quote(reason), type);
+    process.emitWarning(`Unhandled promise rejection. (rejection id: ${ids.get(promise)})`, type);
+  }
+}
+
+export function rejectionHandled(process: NodeJS.Process, promise: Promise<unknown>): void {
+  if (process.emit("rejectionHandled", promise)) return;
+  const message = `Promise rejection was handled asynchronously (rejection id: ${ids.get(promise)})`;
+  process.emitWarning(message, "PromiseRejectionHandledWarning");
 }

@@ -1,0 +1,70 @@
+// `node:fs`: the synchronous and callback styles of the operations in `fs/`.
+
+import { lacking } from "../base/errors.ts";
+import { defineLazy } from "../base/lazy.ts";
+import { validateFunction } from "../base/validate.ts";
+import { toTime } from "./fs/arguments.ts";
+import { callbackStyle, named, runAsync, runPromise, runSync, syncStyle, takeCallback, type Operation } from "./fs/calls.ts";
+import { constants } from "./fs/constants.ts";
+import { close, read, readv, write, writev } from "./fs/contents.ts";
+import defer * as copying from "./fs/copy.ts";
+import { Dir } from "./fs/dir.ts";
+import { exists } from "./fs/metadata.ts";
+import { onDescriptors, onPaths } from "./fs/operations.ts";
+import defer * as promises from "./fs/promises.ts";
+import { Dirent, Stats } from "./fs/stats.ts";
+import defer * as streams from "./fs/streams.ts";
+
+const PROMISIFIED = Symbol.for("nodejs.util.promisify.custom");
+
+const fs: Record<string, any> = { constants, Dir, Dirent, Stats, _toUnixTimestamp: toTime };
+
+function define(name: string, withCallback: object, sync: object): void {
+  fs[name] = named(name, withCallback);
+  fs[`${name}Sync`] = named(`${name}Sync`, sync);
+}
+
+for (const [name, operation] of Object.entries<Operation>({ ...onPaths, ...onDescriptors })) {
+  define(name, callbackStyle(operation), syncStyle(operation));
+}
+
+// Their results are a count and the buffer. A callback gets both, and a synchronous call the count.
+for (const [name, operation] of Object.entries<Operation<object>>({ read, readv, write, writev })) {
+  const withCallback = (...args: unknown[]) => {
+    const callback = takeCallback(args);
+    runAsync(operation(...args), (error, result) => callback(error, ...(result ? Object.values(result) : [0, args[1]])));
+  };
+  const count = name.startsWith("read") ? "bytesRead" : "bytesWritten";
+  define(name, withCallback, (...args: unknown[]) => (runSync(operation(...args)) as Record<string, number>)[count]);
+  fs[name][PROMISIFIED] = (...args: unknown[]) => runPromise(operation(...args));
+}
+
+function rethrow(error: Error | null): void {
+  if (error) throw error;
+}
+
+Object.assign(fs, {
+  close(fd: unknown, callback: unknown = rethrow): void {
+    validateFunction(callback, "cb");
+    runAsync(close(fd), (error) => callback(error));
+  },
+  exists(path: unknown, callback: unknown): void {
+    validateFunction(callback, "cb");
+    runAsync(exists(path), (_, found) => callback(found));
+  },
+  existsSync: (path: unknown) => runSync(exists(path)),
+  cpSync: (from: unknown, to: unknown, options?: unknown) => runSync(copying.cp(from, to, options, false)),
+  createReadStream: (path: unknown, options?: unknown) => new fs.ReadStream(path, options),
+  createWriteStream: (path: unknown, options?: unknown) => new fs.WriteStream(path, options),
+  ...lacking("fs", "glob", "globSync", "openAsBlob", "unwatchFile", "watch", "watchFile"),
+});
+fs.exists[PROMISIFIED] = named("exists", (path: unknown) => runPromise(exists(path)));
+fs.realpath.native = fs.realpath;
+fs.realpathSync.native = fs.realpathSync;
+
+defineLazy(fs, "promises", () => promises.default);
+
+// Packages extend these two and call them without `new`. They load streams only when one is made or extended.
+for (const name of ["ReadStream", "WriteStream"] as const) defineLazy(fs, name, () => streams[name]);
+
+export default fs as typeof import("node:fs");

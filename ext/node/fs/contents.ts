@@ -1,0 +1,178 @@
+// Opening, reading and writing files.
+
+import { invalidArgType, invalidArgValue, outOfRange } from "../../base/errors.ts";
+import { validateBoolean, validateInteger, validateObject } from "../../base/validate.ts";
+import { thisThread } from "../../event_loop/thread.ts";
+import defer * as buffer from "../buffer/buffer.ts";
+import process from "../process.ts";
+import { abortError, decode, isUtf8, MAX_INT32, toFd, toFile, toFlags, toMode, toOptions, toPath } from "./arguments.ts";
+import { fail, type Data, type Steps } from "./calls.ts";
+import { descriptors } from "./tracking.ts";
+
+export const VIEWS = ["Buffer", "TypedArray", "DataView"];
+const DEFAULT_READ_SIZE = 16384;
+
+const isTracking = (): boolean => !thisThread.isMain && descriptors.tracked;
+
+export function* open(path: unknown, flags?: unknown, mode?: unknown): Steps<number> {
+  return yield ["open", toPath(path), toFlags(flags), toMode(mode ?? 0o666), isTracking()];
+}
+
+export function* close(fd: unknown): Steps {
+  const wasTracked = yield ["close", toFd(fd)];
+  if (isTracking() && !wasTracked) process.emitWarning(`File descriptor ${fd} closed but not opened in unmanaged mode`);
+}
+
+function toPosition(position: unknown, length: number): number | bigint {
+  if (position === undefined || position === null) return -1;
+  if (typeof position === "number") {
+    validateInteger(position, "position", -1);
+    return position;
+  }
+  if (typeof position !== "bigint") throw invalidArgType("position", ["integer", "bigint"], position);
+  const max = 2n ** 63n - 1n - BigInt(length);
+  if (position < -1n || position > max) throw outOfRange("position", `>= -1 && <= ${max}`, position);
+  return position;
+}
+
+/** Where a write goes. As in Node, what is not a position means the file's own. */
+const toWritePosition = (position: any): number | bigint =>
+  (Number.isSafeInteger(position) || typeof position === "bigint") && position >= 0 ? position : -1;
+
+function slice(view: ArrayBufferView, offset: number, length: number): Uint8Array {
+  if (length < 0) throw outOfRange("length", ">= 0", length);
+  if (offset + length > view.byteLength) throw outOfRange("length", `<= ${view.byteLength - offset}`, length);
+  validateInteger(length, "length", 0, MAX_INT32);
+  return new Uint8Array(view.buffer, view.byteOffset + offset, length);
+}
+
+function* readInto(fd: number, target: Uint8Array, position: number | bigint): Steps<number> {
+  const result: number | ArrayBuffer = yield ["read", fd, target, position];
+  if (typeof result === "number") return result;
+  // If the buffer was transferred or shrunk meanwhile, this throws.
+  target.set(new Uint8Array(result));
+  return result.byteLength;
+}
+
+export function* read(fd: unknown, ...args: any[]): Steps<{ bytesRead: number; buffer: ArrayBufferView }> {
+  const descriptor = toFd(fd);
+  let [view, offset, length, position] = args;
+  if (args.length <= 1 && !ArrayBuffer.isView(view)) {
+    if (view !== undefined && view !== null) validateObject(view, "options");
+    offset = view;
+    view = offset?.buffer === undefined ? buffer.Buffer.alloc(DEFAULT_READ_SIZE) : offset.buffer;
+  }
+  if (!ArrayBuffer.isView(view)) throw invalidArgType("buffer", VIEWS, view);
+  if (args.length <= 2 && offset !== undefined && offset !== null) validateObject(offset, "options");
+  if (typeof offset === "object" && offset !== null) ({ offset, length, position } = offset);
+  validateInteger((offset ??= 0), "offset", 0);
+  length = (length ?? view.byteLength - offset) | 0;
+  position = toPosition(position, length);
+  if (length === 0) return { bytesRead: 0, buffer: view };
+  if (view.byteLength === 0) throw invalidArgValue("buffer", view, "is empty and cannot be written");
+  return { bytesRead: yield* readInto(descriptor, slice(view, offset, length), position), buffer: view };
+}
+
+export function encode(data: unknown, encoding: any, name: string): Data {
+  if (ArrayBuffer.isView(data)) return data;
+  if (typeof data !== "string") throw invalidArgType(name, ["string", ...VIEWS], data);
+  return !encoding || isUtf8(encoding) ? data : buffer.Buffer.from(data, encoding);
+}
+
+export function* write(fd: unknown, data: any, ...args: any[]): Steps<{ bytesWritten: number; buffer: Data }> {
+  const descriptor = toFd(fd);
+  let [offset, length, position] = args;
+  let bytes;
+  if (ArrayBuffer.isView(data)) {
+    if (typeof offset === "object" && offset !== null) ({ offset, length, position } = offset);
+    validateInteger((offset ??= 0), "offset", 0);
+    if (offset > data.byteLength) throw outOfRange("offset", `<= ${data.byteLength}`, offset);
+    bytes = slice(data, offset, typeof length === "number" ? length : data.byteLength - offset);
+  } else {
+    position = args[0];
+    bytes = encode(data, args[1], "buffer");
+  }
+  return { bytesWritten: yield ["write", descriptor, bytes, toWritePosition(position)], buffer: data };
+}
+
+function asBytes(views: unknown): Uint8Array[] {
+  if (!Array.isArray(views) || !views.every(ArrayBuffer.isView)) throw invalidArgType("buffers", "ArrayBufferView[]", views);
+  return views.map((view) => slice(view, 0, view.byteLength));
+}
+
+// These two make one call for all the buffers, so that they are as atomic as the system's.
+
+export function* readv(fd: unknown, buffers: unknown, position?: unknown): Steps<{ bytesRead: number; buffers: unknown }> {
+  const [descriptor, targets] = [toFd(fd), asBytes(buffers)];
+  const whole = new Uint8Array(targets.reduce((total, target) => total + target.length, 0));
+  const bytesRead = yield* readInto(descriptor, whole, toWritePosition(position));
+  let rest = whole.subarray(0, bytesRead);
+  for (const target of targets) {
+    target.set(rest.subarray(0, target.length));
+    rest = rest.subarray(target.length);
+  }
+  return { bytesRead, buffers };
+}
+
+export function* writev(fd: unknown, buffers: unknown, position?: unknown): Steps<{ bytesWritten: number; buffers: unknown }> {
+  const call = [toFd(fd), buffer.Buffer.concat(asBytes(buffers)), toWritePosition(position)] as const;
+  return { bytesWritten: call[1].length === 0 ? 0 : yield ["write", ...call], buffers };
+}
+
+export function* readFile(file: unknown, given?: unknown): Steps<string | Buffer> {
+  const { encoding, flag, signal } = toOptions(given);
+  const call = [toFile(file), toFlags(flag), isUtf8(encoding)] as const;
+  if (signal?.aborted) yield* fail(abortError(signal));
+  const contents = yield ["readFile", ...call];
+  if (signal?.aborted) throw abortError(signal);
+  return decode(contents, encoding);
+}
+
+function wholeFileWriter(defaultFlag: string) {
+  return function* (file: unknown, data: unknown, given?: unknown): Steps {
+    const { encoding, flag, flush, mode, signal } = toOptions(given);
+    validateBoolean(flush ?? false, "options.flush");
+    const [bytes, target] = [encode(data, encoding, "data"), toFile(file)];
+    const flags = toFlags(flag || defaultFlag);
+    const permissions = toMode(mode ?? 0o666);
+    if (signal?.aborted) yield* fail(abortError(signal));
+    const opened = flush && typeof target !== "number" ? yield* open(target, flags, permissions) : undefined;
+    try {
+      yield ["writeFile", opened ?? target, flags, permissions, bytes];
+      if (flush) yield ["fsync", opened ?? (target as number)];
+    } finally {
+      if (opened !== undefined) yield ["close", opened];
+    }
+    if (signal?.aborted) throw abortError(signal);
+  };
+}
+
+export const writeFile = wholeFileWriter("w");
+export const appendFile = wholeFileWriter("a");
+
+function toLength(length: unknown = 0): number {
+  validateInteger(length, "len");
+  return Math.max(0, length);
+}
+
+export function* ftruncate(fd: unknown, length?: unknown): Steps {
+  yield ["ftruncate", toFd(fd), toLength(length)];
+}
+
+export function* truncate(path: unknown, length?: unknown): Steps {
+  const size = toLength(length);
+  const fd = yield* open(path, "r+");
+  try {
+    yield ["ftruncate", fd, size];
+  } finally {
+    yield ["close", fd];
+  }
+}
+
+export function* fsync(fd: unknown): Steps {
+  yield ["fsync", toFd(fd)];
+}
+
+export function* fdatasync(fd: unknown): Steps {
+  yield ["fdatasync", toFd(fd)];
+}

@@ -1,0 +1,81 @@
+//! Who closes a descriptor that the program left open.
+
+use std::collections::BTreeMap;
+use std::os::fd::{IntoRawFd, OwnedFd, RawFd};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use deno_core::v8;
+
+use crate::call::Reply;
+
+/// The address of each tracked descriptor's [`Owner`]. There is one table for the process, so that
+/// a descriptor that another thread closed is not closed again, when its number may be in new use.
+static OWNERS: Mutex<BTreeMap<RawFd, usize>> = Mutex::new(BTreeMap::new());
+
+fn owners() -> MutexGuard<'static, BTreeMap<RawFd, usize>> {
+    OWNERS.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Closes a worker's descriptors once its isolate, and every `open` that it started, has ended.
+pub struct Owner {
+    /// Gives each owner an address of its own.
+    _byte: u8,
+}
+
+impl Owner {
+    pub fn of(isolate: &mut v8::Isolate) -> Arc<Self> {
+        isolate.get_slot::<Arc<Self>>().cloned().unwrap_or_else(|| {
+            let owner = Arc::new(Self { _byte: 0 });
+            isolate.set_slot(owner.clone());
+            owner
+        })
+    }
+}
+
+impl Drop for Owner {
+    fn drop(&mut self) {
+        let address = std::ptr::from_mut(self).addr();
+        let left_open: Vec<_> = owners().extract_if(.., |_, owner| *owner == address).collect();
+        for (fd, _) in left_open {
+            let _ = nix::unistd::close(fd);
+        }
+    }
+}
+
+/// Hands `fd` to the program as a number.
+pub fn give(fd: OwnedFd, owner: Option<Arc<Owner>>) -> Reply {
+    let fd = fd.into_raw_fd();
+    if let Some(owner) = &owner {
+        owners().insert(fd, Arc::as_ptr(owner).addr());
+    }
+    Reply::Number(fd.into())
+}
+
+/// Says whether `fd` was tracked.
+pub fn close(fd: RawFd) -> nix::Result<Reply> {
+    let tracked = owners().remove(&fd).is_some();
+    nix::unistd::close(fd).map(|()| Reply::Bool(tracked))
+}
+
+/// The memory behind a `FileHandle`: its descriptor, or -1 once it has been closed. So the file is
+/// closed with the last thing that refers to it, be that an object, an isolate or an unread message.
+#[repr(align(4))]
+struct Cell([u8; 4]);
+
+impl AsMut<[u8]> for Cell {
+    fn as_mut(&mut self) -> &mut [u8] {
+        &mut self.0
+    }
+}
+
+impl Drop for Cell {
+    fn drop(&mut self) {
+        if let fd @ 0.. = RawFd::from_ne_bytes(self.0) {
+            let _ = nix::unistd::close(fd);
+        }
+    }
+}
+
+pub fn handle(fd: OwnedFd) -> Reply {
+    Reply::Shared(Box::new(Cell(fd.into_raw_fd().to_ne_bytes())))
+}
