@@ -1,0 +1,5 @@
+// `node:path`.
+
+import posix from "./path/posix.ts";
+
+export default posix;
