@@ -1,13 +1,13 @@
 // A worker thread from the inside: how it gets its program, and what it tells its parent.
 
 import { thisThread } from "../event_loop/thread.ts";
+import { descriptors } from "../node/fs/tracking.ts";
 import { fatal } from "../node/process/lifecycle.ts";
-
+import { stdio } from "../node/process/stdio.ts";
 import { Endpoint } from "./endpoint.ts";
 import { createPort, type MessagePort } from "./port.ts";
 import type { Input, Report, WorkerProgram } from "./protocol.ts";
 import { environmentData } from "./thread.ts";
-import defer * as standard from "../node/process/stdio.ts";
 import defer * as portable from "./portable_error.ts";
 import defer * as streams from "./worker_stdio.ts";
 import defer * as web from "./web_scope.ts";
@@ -38,16 +38,17 @@ export function becomeWorker([id, controlId, portId]: WorkerHandles, start: (pro
     control.flowing = control.hold.referenced = false;
     thisThread.name = program.name;
     thisWorker.program = program;
+    descriptors.tracked = program.trackUnmanagedFds;
     program.environmentData.forEach((value, key) => environmentData.set(key, value));
     if (program.web) web.installWebScope(portId, program.name);
     else thisWorker.parentPort = createPort(portId);
 
     // The parent gets a copy even of what is written directly, for any listener on `worker.stdout`.
-    standard.stdio.redirect = (fd, chunk) => {
+    stdio.redirect = (fd, chunk) => {
       if (!program.web) report({ kind: "output", fd, chunk: typeof chunk === "string" ? chunk : new Uint8Array(chunk) });
       return program.captured[fd];
     };
-    standard.stdio.createStdin = () => {
+    stdio.createStdin = () => {
       const { stdin, push } = streams.createStdin(program.hasStdin ? control : undefined);
       onInput = push;
       return stdin as never;

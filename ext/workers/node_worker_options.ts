@@ -1,6 +1,7 @@
 // The arguments of Node's `Worker`, checked.
 
 import type { ResourceLimits, WorkerOptions } from "node:worker_threads";
+import { op_file_path, op_file_url } from "ext:ops";
 import { codedError, invalidArgType } from "../base/errors.ts";
 import { validateArray, validateString } from "../base/validate.ts";
 import { toTransferList } from "../clone/clone.ts";
@@ -8,8 +9,6 @@ import type { Entry } from "../loader/entry.ts";
 import { flags, parseFlags } from "../node/flags.ts";
 import process from "../node/process.ts";
 import type { ThreadOptions } from "./thread.ts";
-import defer * as path from "../node/path.ts";
-import defer * as fileUrls from "../node/url/file_url.ts";
 
 const LIMITS = ["maxYoungGenerationSizeMb", "maxOldGenerationSizeMb", "codeRangeSizeMb", "stackSizeMb"] as const;
 
@@ -23,11 +22,11 @@ function toEntry(filename: unknown, isSource: boolean | undefined): Entry {
   }
   if (isUrl(filename)) {
     if (filename.protocol === "data:") return { kind: "url", url: filename.href };
-    return { kind: "file", path: fileUrls.fileURLToPath(filename) };
+    return { kind: "file", path: op_file_path(filename.href) };
   }
   if (typeof filename !== "string") throw invalidArgType("filename", ["string", "URL"], filename);
   if (filename.startsWith("/")) return { kind: "file", path: filename };
-  if (/^\.\.?\//.test(filename)) return { kind: "file", path: path.default.resolve(filename) };
+  if (/^\.\.?\//.test(filename)) return { kind: "file", path: op_file_path(op_file_url(filename)) };
   const scheme = /^(file:\/\/|data:)/.exec(filename)?.[0];
   const hint = scheme === undefined ? "" : ` Wrap ${scheme} URLs with \`new URL\`.`;
   const rule = "The worker script or module filename must be an absolute path or a relative path starting with './' or '../'.";

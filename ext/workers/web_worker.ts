@@ -3,26 +3,24 @@
 // It departs from the HTML standard as Deno and Bun do: a relative URL starts from the working
 // directory, an uncaught error ends the worker, and is uncaught in the parent too unless it listens.
 
+import { op_file_url, op_url_parse } from "ext:ops";
 import { missingArgs } from "../base/errors.ts";
 import { markPlatformObject } from "../base/platform_object.ts";
 import { validateOneOf } from "../base/validate.ts";
 import { toTransferList } from "../clone/clone.ts";
-import process from "../node/process.ts";
 import { defineEventHandler, dispatchTrusted, EventTarget, listenersOf } from "../web/event_target.ts";
-import { URL } from "../web/url.ts";
 import { defineInterface, toDictionary } from "../web/webidl.ts";
 import { EventReceiver } from "./port.ts";
 import { WorkerThread } from "./thread.ts";
-import defer * as fileUrls from "../node/url/file_url.ts";
 import defer * as exceptions from "../web/dom_exception.ts";
 import defer * as events from "../web/event.ts";
 
 const workerType = { name: "Worker" };
 
 function resolve(specifier: string): string {
-  const url = URL.parse(specifier) ?? URL.parse(specifier, fileUrls.pathToFileURL(`${process.cwd()}/`).href);
+  const url = op_url_parse(specifier, undefined) ?? op_url_parse(specifier, op_file_url("[worker]"));
   if (url === null) throw new exceptions.DOMException(`Invalid worker URL: ${specifier}`, "SyntaxError");
-  return url.href;
+  return url;
 }
 
 export class Worker extends EventTarget {
