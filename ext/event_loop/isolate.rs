@@ -73,6 +73,7 @@ fn boot(thread: &Arc<Thread>, limits: Limits) -> JsRuntime {
         ..RuntimeOptions::default()
     });
     let isolate = runtime.v8_isolate();
+    limit_stack(isolate, limits.stack);
     platform::register(isolate, thread);
     isolate.add_near_heap_limit_callback(near_heap_limit, std::ptr::null_mut());
     callbacks::install(isolate);
@@ -88,11 +89,19 @@ fn boot(thread: &Arc<Thread>, limits: Limits) -> JsRuntime {
     runtime
 }
 
-fn create_params(limits: Limits) -> v8::CreateParams {
+/// The limit in `CreateParams` does not survive the isolate's initialization.
+fn limit_stack(isolate: &mut v8::Isolate, bytes: usize) {
+    unsafe extern "C" {
+        #[link_name = "_ZN2v87Isolate13SetStackLimitEm"]
+        fn set_stack_limit(isolate: v8::UnsafeRawIsolatePtr, limit: usize);
+    }
     let here = 0u8;
-    let stack_limit = (&raw const here).wrapping_sub(limits.stack).cast_mut().cast();
-    // SAFETY: the thread's stack reaches well below this address, and outlives the isolate.
-    let mut params = unsafe { v8::CreateParams::default().set_stack_limit(stack_limit) };
+    // SAFETY: this is `v8::Isolate::SetStackLimit`, and the thread's stack reaches well below the limit.
+    unsafe { set_stack_limit(isolate.as_raw_isolate_ptr(), (&raw const here).addr() - bytes) };
+}
+
+fn create_params(limits: Limits) -> v8::CreateParams {
+    let mut params = v8::CreateParams::default();
     if let Some(bytes) = limits.young_generation {
         params = params.set_max_young_generation_size_in_bytes(bytes);
     }
