@@ -43,7 +43,11 @@ fn main() -> Result<(), Box<dyn Error>> {
     fs::write(out.join("builtins.rs"), format!("static BUILTINS: [Builtin; {}] = [{rust}];", table.len()))?;
     builtins::install(table.leak(), Mode::Snapshot);
 
-    let mut runtime = JsRuntimeForSnapshot::new(RuntimeOptions { extensions: extensions::all(), ..Default::default() });
+    let mut runtime = JsRuntimeForSnapshot::new(RuntimeOptions {
+        extensions: extensions::all(),
+        v8_platform: Some(weft_event_loop::platform::create()),
+        ..RuntimeOptions::default()
+    });
     runtime.execute_script("weft:bootstrap", builtins::bootstrap("src/boot")).map_err(|error| error.to_string())?;
     fs::write(out.join("snapshot.bin"), runtime.snapshot())?;
     Ok(())

@@ -31,6 +31,8 @@ static BLUEPRINT: OnceLock<Blueprint> = OnceLock::new();
 pub fn initialize(blueprint: Blueprint) {
     BLUEPRINT.get_or_init(|| {
         LazyLock::force(&ORIGIN);
+        // For short calls, V8 maps its 2 MiB of built-in code again for each isolate, page fault by page fault.
+        v8::V8::set_flags_from_string("--no-short-builtin-calls --no-sparkplug-plus");
         JsRuntime::init_platform(Some(platform::create()));
         blueprint
     });

@@ -7,7 +7,7 @@ mod environment;
 mod isolate;
 mod limits;
 pub mod memory;
-mod platform;
+pub mod platform;
 mod poll;
 mod rejections;
 pub mod thread;

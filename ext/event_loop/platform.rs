@@ -15,7 +15,7 @@ const MAX_BACKGROUND_THREADS: usize = 4;
 /// By the address of the isolate. A task is rung in under this lock, so none arrives after `unregister`.
 static THREADS: LazyLock<RwLock<FxHashMap<usize, Arc<Thread>>>> = LazyLock::new(RwLock::default);
 
-pub(crate) fn create() -> v8::SharedRef<v8::Platform> {
+pub fn create() -> v8::SharedRef<v8::Platform> {
     // Unprotected: with memory protection keys, only descendants of this thread could run JavaScript.
     v8::new_custom_platform(spin::cores().min(MAX_BACKGROUND_THREADS) as u32, false, true, Platform).make_shared()
 }
