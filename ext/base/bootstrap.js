@@ -10,6 +10,7 @@
   // be removed, so they are emptied, which is why `thaw_core` kept them from being frozen.
   Object.freeze = global.freeze;
   ops.op_set_captured_bootstrap(undefined);
+  delete ops.op_get_ext_import_meta_proto().log;
   const callbacks = Object.keys(core).filter((name) => name.startsWith("__"));
   for (const object of [core, global.__bootstrap.primordials]) {
     for (const key of Reflect.ownKeys(object)) Reflect.deleteProperty(object, key);
