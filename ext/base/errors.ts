@@ -74,3 +74,12 @@ const classes = { Error, TypeError, RangeError, SyntaxError };
 hooks.codedError = (name: keyof typeof classes, code: string, message: string) => codedError(classes[name], code, message);
 hooks.systemError = (number: number, syscall: string, path?: string, dest?: string) =>
   errno.systemError(number, syscall, path, dest);
+
+/** Functions of these names, each of which fails by name when it is called. */
+export function lacking(module: string, ...names: string[]): Record<string, () => never> {
+  const fail = (name: string) =>
+    function () {
+      throw notSupported(`${module}.${name}`);
+    };
+  return Object.fromEntries(names.map((name) => [name, fail(name)]));
+}
