@@ -15,13 +15,25 @@ build: v8
 v8:
 	@python3 tools/v8/provide.py
 
-test: test-tools test-rust
+test: test-tools mutations test-rust
 
 test-rust: v8
 	cargo test $(CARGO_FLAGS) --workspace --no-fail-fast
 
 test-tools:
 	python3 -m unittest discover --start-directory tools/v8
+
+loom:
+	$(LOOM)
+
+# Drops each step("name") of the protocols in turn. The models pass with none dropped, and must fail with any.
+mutations: loom
+	@names=$$(grep -ho 'step("[^"]*")' ext/sync/*.rs | cut -d'"' -f2 | sort -u); test -n "$$names" || exit 1; \
+	for name in $$names; do \
+	  if WEFT_MUTATION=$$name RUST_BACKTRACE=0 $(LOOM) >/dev/null 2>&1; then \
+	    echo "mutation $$name: no model fails"; survived=1; \
+	  else echo "mutation $$name: caught"; fi; \
+	done; test -z "$$survived"
 
 # For options: make bench ARGS=--help
 bench: build
