@@ -2,13 +2,16 @@
 
 import type { PlatformType } from "../base/platform_object.ts";
 import defer * as histogram from "../node/perf_hooks/histogram.ts";
+import defer * as blob from "../web/blob.ts";
 import defer * as domException from "../web/dom_exception.ts";
 import defer * as readable from "../web/streams/readable.ts";
 import defer * as transform from "../web/streams/transform.ts";
 import defer * as writable from "../web/streams/writable.ts";
 
 const TYPES: Record<string, () => PlatformType> = {
+  Blob: () => blob.blobType,
   DOMException: () => domException.domExceptionType,
+  File: () => blob.fileType,
   Histogram: () => histogram.histogramType,
   ReadableStream: () => readable.readableStreamType,
   TransformStream: () => transform.transformStreamType,

@@ -2,7 +2,7 @@
 
 import { op_url_parse, op_url_set } from "ext:ops";
 import type { InspectOptions } from "node:util";
-import { codedError, missingArgs } from "../base/errors.ts";
+import { missingArgs } from "../base/errors.ts";
 import { markPlatformObject } from "../base/platform_object.ts";
 import defer * as blobs from "./blob.ts";
 import { linkParams, URLSearchParams } from "./url/search_params.ts";

@@ -1,0 +1,52 @@
+// The global `crypto`: random values and UUIDs. Reading a method of `crypto.subtle` works, and calling it fails.
+
+import { illegalConstructor, invalidThis, missingArgs, notSupported } from "../base/errors.ts";
+import { markPlatformObject } from "../base/platform_object.ts";
+import { fillRandom, randomUUID } from "./crypto/random.ts";
+import defer * as dom from "./dom_exception.ts";
+import { bytesOf, typedArrayKind } from "./encoding/bytes.ts";
+import { defineInterface } from "./webidl.ts";
+
+const SUBTLE = "decrypt deriveBits deriveKey digest encrypt exportKey generateKey importKey sign unwrapKey verify wrapKey";
+const subtle = Object.fromEntries(
+  SUBTLE.split(" ").map((name) => [name, () => Promise.reject(notSupported(`crypto.subtle.${name}()`))]),
+);
+
+function checkReceiver(receiver: unknown): void {
+  if (receiver !== crypto) throw invalidThis("Crypto");
+}
+
+export class Crypto {
+  constructor() {
+    throw illegalConstructor();
+  }
+
+  get subtle(): object {
+    checkReceiver(this);
+    return subtle;
+  }
+
+  getRandomValues<T extends ArrayBufferView>(array: T): T {
+    checkReceiver(this);
+    if (arguments.length === 0) throw missingArgs("array");
+    const kind = typedArrayKind(array);
+    if (kind === undefined || kind.startsWith("Float")) {
+      throw new dom.DOMException("The data argument must be an integer-type TypedArray", "TypeMismatchError");
+    }
+    if (array.byteLength > 65536) {
+      throw new dom.DOMException("The requested length exceeds 65,536 bytes", "QuotaExceededError");
+    }
+    fillRandom(bytesOf(array)!);
+    return array;
+  }
+
+  randomUUID(): string {
+    checkReceiver(this);
+    return randomUUID();
+  }
+}
+
+defineInterface(Crypto);
+
+export const crypto: Crypto = Object.create(Crypto.prototype);
+markPlatformObject(crypto, { name: "Crypto" });
