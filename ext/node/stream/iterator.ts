@@ -34,7 +34,7 @@ class StreamIterator {
     if (this.#pending > 0) return this.#inTurn(() => this.#answer(this.#take()));
     try {
       const value = this.#take();
-      if (value !== null && !isThenable(value)) return Promise.resolve({ done: false, value });
+      if (value !== null && !isThenable(value)) return Promise.resolve({ value, done: false });
       return this.#inTurn(() => this.#answer(value));
     } catch (error) {
       return this.throw(error);
@@ -44,7 +44,7 @@ class StreamIterator {
   return(value?: unknown): Result {
     return this.#inTurn(async () => {
       this.#close(false);
-      return { done: true, value: await value };
+      return { value: await value, done: true };
     });
   }
 
@@ -86,11 +86,11 @@ class StreamIterator {
       if (this.#closed || this.#outcome) {
         if (!this.#closed && this.#outcome!.error) throw this.#outcome!.error;
         this.#close(false);
-        return { done: true, value: undefined };
+        return { value: undefined, done: true };
       }
       await this.#wakeup.wait();
     }
-    return { done: false, value: isThenable(chunk) ? await chunk : chunk };
+    return { value: isThenable(chunk) ? await chunk : chunk, done: false };
   }
 
   #close(failed: boolean): void {
