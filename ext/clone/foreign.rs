@@ -143,6 +143,8 @@ impl v8::ValueDeserializerImpl for Reader<'_, '_> {
         let mut index = 0;
         let object = if deserializer.read_uint32(&mut index) && index == CLONED {
             let state = deserializer.read_value(scope.get_current_context())?;
+            // V8 forbids JavaScript while it deserializes, and aborts the process if any runs.
+            v8::allow_javascript_execution_scope!(let scope, scope);
             hooks::call(scope, "revivePlatformObject", &[state])?
         } else {
             v8::Local::new(scope, *self.transferred.get(index as usize)?)

@@ -56,7 +56,10 @@ impl Args<'_, '_, '_> {
     }
 
     pub fn text(&self, index: usize) -> String {
-        self.values[index].try_cast::<v8::String>().map(|text| text.to_rust_string_lossy(self.scope)).unwrap_or_default()
+        self.values[index]
+            .try_cast::<v8::String>()
+            .map(|text| text.to_rust_string_lossy(self.scope))
+            .unwrap_or_default()
     }
 
     pub fn bytes(&self, index: usize) -> Vec<u8> {
@@ -137,7 +140,9 @@ impl<'s> ToV8<'s> for Reply {
                 Ok(value) => v8::BigInt::new_from_u64(scope, value).into(),
                 Err(_) => v8::BigInt::new_from_i64(scope, value as i64).into(),
             },
-            Self::Text(bytes) => v8::String::new_from_utf8(scope, &bytes, v8::NewStringType::Normal).ok_or(TooLong)?.into(),
+            Self::Text(bytes) => {
+                v8::String::new_from_utf8(scope, &bytes, v8::NewStringType::Normal).ok_or(TooLong)?.into()
+            }
             Self::Bytes(bytes) => {
                 let store = v8::ArrayBuffer::new_backing_store_from_vec(bytes).make_shared();
                 v8::ArrayBuffer::with_backing_store(scope, &store).into()

@@ -33,7 +33,8 @@ pub fn open(path: &Path, flags: i64, mode: i64) -> nix::Result<OwnedFd> {
 fn read_raw(fd: BorrowedFd, memory: *mut [u8], position: i64) -> nix::Result<usize> {
     let (fd, start, length) = (fd.as_raw_fd(), memory.cast(), memory.len());
     // SAFETY: both callers pass writable memory that outlives this call.
-    let count = unsafe { if position < 0 { libc::read(fd, start, length) } else { libc::pread(fd, start, length, position) } };
+    let count =
+        unsafe { if position < 0 { libc::read(fd, start, length) } else { libc::pread(fd, start, length, position) } };
     Errno::result(count).map(isize::unsigned_abs)
 }
 
@@ -64,7 +65,11 @@ pub enum Source {
 
 impl Source {
     pub fn of(args: &Args, flags: i64, mode: i64) -> Self {
-        if args.values[0].is_number() { Self::Open(args.fd(0)) } else { Self::Named { path: args.path(0), flags, mode } }
+        if args.values[0].is_number() {
+            Self::Open(args.fd(0))
+        } else {
+            Self::Named { path: args.path(0), flags, mode }
+        }
     }
 
     fn with(&self, use_it: impl FnOnce(&File) -> Outcome) -> Outcome {
@@ -80,13 +85,19 @@ impl Source {
 pub fn read_all(source: &Source, as_text: bool) -> Outcome {
     let check = |size: u64| match size {
         ..=MAX_FILE_SIZE => Ok(size as usize),
-        _ => Err(Exception::coded("RangeError", "ERR_FS_FILE_TOO_LARGE", format!("File size ({size}) is greater than 2 GiB"))),
+        _ => Err(Exception::coded(
+            "RangeError",
+            "ERR_FS_FILE_TOO_LARGE",
+            format!("File size ({size}) is greater than 2 GiB"),
+        )),
     };
     source.with(|file| {
-        let size = check(nix::sys::stat::fstat(file).map_err(|error| Exception::system(error, "fstat"))?.st_size as u64)?;
+        let size =
+            check(nix::sys::stat::fstat(file).map_err(|error| Exception::system(error, "fstat"))?.st_size as u64)?;
         let mut bytes = Vec::new();
         bytes.try_reserve_exact(size).map_err(|_| Exception::system(Errno::ENOMEM, "read"))?;
-        check(file.take(MAX_FILE_SIZE + 1).read_to_end(&mut bytes).map_err(|error| Exception::system(error, "read"))? as u64)?;
+        check(file.take(MAX_FILE_SIZE + 1).read_to_end(&mut bytes).map_err(|error| Exception::system(error, "read"))?
+            as u64)?;
         Ok(if as_text { Reply::Text(bytes) } else { Reply::Bytes(bytes) })
     })
 }
@@ -99,7 +110,8 @@ pub fn write_all(source: &Source, data: &[u8]) -> Outcome {
 pub fn status(file: &Metadata, big: bool) -> Reply {
     let birth = file.created().ok().and_then(|time| time.duration_since(UNIX_EPOCH).ok()).unwrap_or_default();
     let (mode, uid, gid) = (file.mode().into(), file.uid().into(), file.gid().into());
-    let counts = [file.dev(), mode, file.nlink(), uid, gid, file.rdev(), file.blksize(), file.ino(), file.size(), file.blocks()];
+    let counts =
+        [file.dev(), mode, file.nlink(), uid, gid, file.rdev(), file.blksize(), file.ino(), file.size(), file.blocks()];
     let times = [file.atime(), file.atime_nsec(), file.mtime(), file.mtime_nsec(), file.ctime(), file.ctime_nsec()];
     let birth = [birth.as_secs().into(), birth.subsec_nanos().into()];
     Reply::integers(counts.map(i128::from).into_iter().chain(times.map(i128::from)).chain(birth), big)
@@ -109,7 +121,10 @@ pub fn file_system_status(path: &Path, big: bool) -> nix::Result<Reply> {
     let kind = nix::sys::statfs::statfs(path)?.filesystem_type().0 as u64;
     let it = nix::sys::statvfs::statvfs(path)?;
     let (free, available) = (it.blocks_free(), it.blocks_available());
-    Ok(Reply::integers([kind, it.block_size(), it.fragment_size(), it.blocks(), free, available, it.files(), it.files_free()], big))
+    Ok(Reply::integers(
+        [kind, it.block_size(), it.fragment_size(), it.blocks(), free, available, it.files(), it.files_free()],
+        big,
+    ))
 }
 
 /// Unlike `std::fs::copy`, it can refuse to overwrite, and does not empty a file copied onto itself.

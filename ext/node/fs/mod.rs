@@ -121,12 +121,12 @@ fn prepare(name: &str, args: &Args, owner: Option<std::sync::Arc<Owner>>) -> Job
         "fstat" => job("fstat", move || status(files::borrow(fd).metadata())),
         "statfs" => on_path("statfs", args, move |path| files::file_system_status(path, first_flag)),
         "access" => on_path("access", args, move |path| unistd::access(path, AccessFlags::from_bits_truncate(b as _))),
-        "exists" => on_path("access", args, |path| {
-            io::Result::Ok(Reply::Bool(unistd::access(path, AccessFlags::F_OK).is_ok()))
-        }),
-        "chmod" => on_path("chmod", args, move |path| {
-            stat::fchmodat(AT_FDCWD, path, mode, stat::FchmodatFlags::FollowSymlink)
-        }),
+        "exists" => {
+            on_path("access", args, |path| io::Result::Ok(Reply::Bool(unistd::access(path, AccessFlags::F_OK).is_ok())))
+        }
+        "chmod" => {
+            on_path("chmod", args, move |path| stat::fchmodat(AT_FDCWD, path, mode, stat::FchmodatFlags::FollowSymlink))
+        }
         "fchmod" => job("fchmod", move || stat::fchmod(fd, mode)),
         "chown" => on_path("chown", args, move |path| unix::chown(path, uid, gid)),
         "lchown" => on_path("lchown", args, move |path| unix::lchown(path, uid, gid)),

@@ -12,7 +12,15 @@ use crate::call::Reply;
 
 /// One of the `UV_DIRENT_*` constants.
 fn kind(of: FileType) -> Reply {
-    let kinds = [of.is_file(), of.is_dir(), of.is_symlink(), of.is_fifo(), of.is_socket(), of.is_char_device(), of.is_block_device()];
+    let kinds = [
+        of.is_file(),
+        of.is_dir(),
+        of.is_symlink(),
+        of.is_fifo(),
+        of.is_socket(),
+        of.is_char_device(),
+        of.is_block_device(),
+    ];
     Reply::Number(kinds.iter().position(|is| *is).map_or(0.0, |index| index as f64 + 1.0))
 }
 
@@ -24,7 +32,9 @@ pub fn list(directory: &Path, raw: bool, with_kinds: bool) -> io::Result<Reply> 
         entries.push((entry.file_name(), with_kinds.then(|| entry.file_type().map_or(Reply::Number(0.0), kind))));
     }
     entries.sort_unstable_by(|(a, _), (b, _)| a.cmp(b));
-    Ok(Reply::List(entries.into_iter().flat_map(|(name, kind)| [Some(Reply::name(name, raw)), kind]).flatten().collect()))
+    Ok(Reply::List(
+        entries.into_iter().flat_map(|(name, kind)| [Some(Reply::name(name, raw)), kind]).flatten().collect(),
+    ))
 }
 
 /// Makes `path` and its missing parents. Returns the first directory that it made.

@@ -16,16 +16,29 @@ use crate::call::{Outcome, Reply, outcome, unknown};
 pub const OPS: &[OpDecl] = &[op_os()];
 
 #[op2(reentrant)]
-fn op_os<'s>(scope: &mut v8::PinScope<'s, '_>, #[string] name: &str, pid: i32, priority: i32) -> v8::Local<'s, v8::Value> {
+fn op_os<'s>(
+    scope: &mut v8::PinScope<'s, '_>,
+    #[string] name: &str,
+    pid: i32,
+    priority: i32,
+) -> v8::Local<'s, v8::Value> {
     settle(scope, call(name, pid as _, priority))
 }
 
 fn call(name: &str, pid: libc::id_t, priority: i32) -> Outcome {
     match name {
-        "uname" => outcome("uv_os_uname", uname().map(|it| {
-            Reply::List([it.sysname(), it.release(), it.version(), it.machine(), it.nodename()].map(Reply::text).into())
-        })),
-        "user" => outcome("uv_os_get_passwd", User::from_uid(geteuid()).and_then(|user| user.ok_or(Errno::ENOENT)).map(describe_user)),
+        "uname" => outcome(
+            "uv_os_uname",
+            uname().map(|it| {
+                Reply::List(
+                    [it.sysname(), it.release(), it.version(), it.machine(), it.nodename()].map(Reply::text).into(),
+                )
+            }),
+        ),
+        "user" => outcome(
+            "uv_os_get_passwd",
+            User::from_uid(geteuid()).and_then(|user| user.ok_or(Errno::ENOENT)).map(describe_user),
+        ),
         "interfaces" => outcome("uv_interface_addresses", getifaddrs().map(|all| interfaces(&all.collect::<Vec<_>>()))),
         "getPriority" => {
             Errno::clear();
@@ -45,7 +58,9 @@ fn call(name: &str, pid: libc::id_t, priority: i32) -> Outcome {
 
 fn describe_user(user: User) -> Reply {
     let ids = [user.uid.as_raw(), user.gid.as_raw()].map(|id| Reply::Number(id.into()));
-    Reply::List(ids.into_iter().chain([Reply::text(user.name), Reply::text(user.dir), Reply::text(user.shell)]).collect())
+    Reply::List(
+        ids.into_iter().chain([Reply::text(user.name), Reply::text(user.dir), Reply::text(user.shell)]).collect(),
+    )
 }
 
 fn ip(address: &SockaddrStorage) -> Option<IpAddr> {

@@ -40,7 +40,8 @@ fn call(name: &str, args: &Args) -> Outcome {
         "execPath" => outcome("readlink", std::env::current_exe().map(Reply::text)),
         "build" => {
             let argv0 = std::env::args_os().next().unwrap_or_default();
-            let facts = [env!("CARGO_PKG_VERSION"), v8::V8::get_version(), std::env::consts::OS, std::env::consts::ARCH];
+            let facts =
+                [env!("CARGO_PKG_VERSION"), v8::V8::get_version(), std::env::consts::OS, std::env::consts::ARCH];
             Ok(Reply::List(facts.map(Reply::text).into_iter().chain([Reply::text(argv0)]).collect()))
         }
         "ids" => {
@@ -49,14 +50,18 @@ fn call(name: &str, args: &Args) -> Outcome {
             let groups = [unistd::getgid(), unistd::getegid()].map(u32::from);
             Ok(Reply::integers([[pid, parent], users, groups].concat(), false))
         }
-        "groups" => outcome("getgroups", unistd::getgroups().map(|all| Reply::integers(all.into_iter().map(u32::from), false))),
+        "groups" => {
+            outcome("getgroups", unistd::getgroups().map(|all| Reply::integers(all.into_iter().map(u32::from), false)))
+        }
         "umask" => Ok(Reply::Number(umask(Mode::from_bits_truncate(a as _)).bits().into())),
         "usage" => {
             let who = if args.flag(0) { UsageWho::RUSAGE_THREAD } else { UsageWho::RUSAGE_SELF };
             outcome("getrusage", getrusage(who).map(usage))
         }
         // SAFETY: `kill` takes no pointer. Unlike nix's, it can send real-time signals.
-        "kill" => Ok(Reply::Number(Errno::result(unsafe { libc::kill(a as _, b as _) }).map_or_else(|errno| -(errno as i32), |_| 0).into())),
+        "kill" => Ok(Reply::Number(
+            Errno::result(unsafe { libc::kill(a as _, b as _) }).map_or_else(|errno| -(errno as i32), |_| 0).into(),
+        )),
         "abort" => std::process::abort(),
         "isatty" => Ok(Reply::Bool(args.fd(0).is_terminal())),
         "windowSize" => Ok(window_size(args.fd(0))),
@@ -88,7 +93,10 @@ pub fn write_whole(fd: BorrowedFd, mut data: &[u8]) -> nix::Result<()> {
 
 fn heap(isolate: &mut v8::Isolate) -> Reply {
     let heap = isolate.get_heap_statistics();
-    Reply::integers([heap.total_heap_size(), heap.used_heap_size(), heap.external_memory()].map(|size| size as u64), false)
+    Reply::integers(
+        [heap.total_heap_size(), heap.used_heap_size(), heap.external_memory()].map(|size| size as u64),
+        false,
+    )
 }
 
 /// In the order of `process.resourceUsage()`.

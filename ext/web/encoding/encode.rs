@@ -56,11 +56,15 @@ fn well_formed_length(units: &[u16]) -> Option<usize> {
 fn write_utf8<'s>(scope: &mut v8::PinScope<'s, '_>, text: v8::Local<'s, v8::String>, target: &mut [u8]) -> usize {
     // simdutf is several times faster than V8, but can neither stop early nor replace a lone surrogate.
     match v8::ValueView::new(scope, text).data() {
-        OneByte(units) if units.len() * 2 <= target.len() || simdutf::utf8_length_from_latin1(units) <= target.len() => {
+        OneByte(units)
+            if units.len() * 2 <= target.len() || simdutf::utf8_length_from_latin1(units) <= target.len() =>
+        {
             // SAFETY: the result fits, as just checked.
             return unsafe { simdutf::convert_latin1_to_utf8(units, target) };
         }
-        TwoByte(units) if units.len() <= target.len() && well_formed_length(units).is_some_and(|n| n <= target.len()) => {
+        TwoByte(units)
+            if units.len() <= target.len() && well_formed_length(units).is_some_and(|n| n <= target.len()) =>
+        {
             // SAFETY: the input is well formed and the result fits, as just checked.
             return unsafe { simdutf::convert_valid_utf16le_to_utf8(units, target) };
         }
@@ -107,7 +111,8 @@ fn write_base64(digits: &[u8], target: &mut [u8], alphabet: Base64Options) -> us
     let decode = |digits: &[u8], target: &mut [u8], alphabet| {
         let fits = simdutf::maximal_binary_length_from_base64(digits) <= target.len();
         // SAFETY: the result fits, as just checked.
-        let result = fits.then(|| unsafe { simdutf::base64_to_binary(digits, target, alphabet, LastChunkHandling::Loose) });
+        let result =
+            fits.then(|| unsafe { simdutf::base64_to_binary(digits, target, alphabet, LastChunkHandling::Loose) });
         result.filter(simdutf::SimdUtfResult::is_ok).map(|result| result.count)
     };
     decode(digits, target, alphabet).unwrap_or_else(|| {
