@@ -3,6 +3,7 @@
 import type { PlatformType } from "../base/platform_object.ts";
 import defer * as histogram from "../node/perf_hooks/histogram.ts";
 import defer * as blob from "../web/blob.ts";
+import defer * as abortTransfer from "../web/abort_transfer.ts";
 import defer * as domException from "../web/dom_exception.ts";
 import defer * as readable from "../web/streams/readable.ts";
 import defer * as transform from "../web/streams/transform.ts";
@@ -10,6 +11,7 @@ import defer * as writable from "../web/streams/writable.ts";
 
 const TYPES: Record<string, () => PlatformType> = {
   Blob: () => blob.blobType,
+  AbortSignal: () => abortTransfer.abortSignalType,
   DOMException: () => domException.domExceptionType,
   File: () => blob.fileType,
   Histogram: () => histogram.histogramType,

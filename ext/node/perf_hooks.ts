@@ -1,6 +1,6 @@
 // `node:perf_hooks`.
 
-import { notSupported } from "../base/errors.ts";
+import { lacking } from "../base/errors.ts";
 import { defineLazy } from "../base/lazy.ts";
 import { Performance, performance } from "../web/performance.ts";
 import type { HistogramOptions } from "./perf_hooks/histogram.ts";
@@ -15,6 +15,7 @@ const perfHooks = {
   performance,
   createHistogram: (options: HistogramOptions = {}) => histogram.createHistogram(options),
   monitorEventLoopDelay: (options: { resolution?: number } = {}) => histogram.monitorEventLoopDelay(options),
+  ...lacking("perf_hooks", "PerformanceResourceTiming", "createSlidingWindowHistogram", "importHistogram"),
   constants: Object.freeze({
     NODE_PERFORMANCE_GC_MINOR: 1,
     NODE_PERFORMANCE_GC_MINOR_MARK_SWEEP: 2,
@@ -39,10 +40,5 @@ for (const name of ["PerformanceObserver", "PerformanceObserverEntryList"] as co
 }
 defineLazy(perfHooks, "eventLoopUtilization", () => loopTiming.eventLoopUtilization);
 defineLazy(perfHooks, "timerify", () => timing.timerify);
-for (const name of ["PerformanceResourceTiming", "createSlidingWindowHistogram", "importHistogram"]) {
-  Reflect.set(perfHooks, name, function () {
-    throw notSupported(`perf_hooks.${name}`);
-  });
-}
 
 export default perfHooks;

@@ -15,6 +15,7 @@ import defer * as encoding from "../web/encoding.ts";
 import defer * as mime from "./util/mime.ts";
 import defer * as signals from "./util/abort.ts";
 import defer * as styling from "./util/style_text.ts";
+import defer * as transferable from "../web/abort_transfer.ts";
 import defer * as system from "./util/system_errors.ts";
 import defer * as terminal from "./util/terminal.ts";
 
@@ -53,6 +54,7 @@ forward(() => styling, "styleText");
 forward(() => system, "getSystemErrorMap", "getSystemErrorMessage", "getSystemErrorName");
 forward(() => system, "convertProcessSignalToExitCode");
 forward(() => terminal, "stripVTControlCharacters");
+forward(() => transferable, "transferableAbortController", "transferableAbortSignal");
 defineLazy(util, "MIMEParams", () => mime.MIMEParams);
 defineLazy(util, "MIMEType", () => mime.MIMEType);
 defineLazy(util, "TextDecoder", () => encoding.TextDecoder);

@@ -30,13 +30,19 @@ export interface ListenerOptions {
 }
 
 export const Flag = { capture: 1, once: 2, passive: 4, nodeStyle: 8, attribute: 16, unstoppable: 32, removed: 64 };
-/** With the callback, these flags tell one listener from another. */
-const IDENTITY = Flag.capture | Flag.attribute;
 
 interface Listener {
+  key: object;
   callback: Callback;
   flags: number;
   abortSubscription: Disposable | undefined;
+}
+
+/** The listeners of one type, in order. */
+interface List {
+  byKey: Map<object, Listener>;
+  /** What dispatches walk. It is made at the first one after a change. */
+  snapshot: readonly Listener[] | undefined;
 }
 
 // Private symbols rather than private fields, so that an existing object can become a target.
@@ -45,11 +51,12 @@ const LIMIT: unique symbol = op_private_symbol("weft.maxListeners") as never;
 const WARNED: unique symbol = op_private_symbol("weft.warnedOfLeak") as never;
 
 const NONE: readonly Listener[] = [];
+const ATTRIBUTE_KEY = {};
+const captureKeys = new WeakMap<Callback, object>();
 const { apply } = Reflect;
 
 export class EventTarget {
-  /** Each list is replaced, never changed, so a dispatch needs no copy of it. */
-  declare [LISTENERS]: Map<string, readonly Listener[]> | null;
+  declare [LISTENERS]: Map<string, List> | null;
   declare [LIMIT]?: number;
   declare [WARNED]?: boolean;
   [LISTENERS_CHANGED]?(type: string, count: number): void;
@@ -73,8 +80,7 @@ export class EventTarget {
     if (arguments.length < 2) throw missingArgs("type", "listener");
     type = `${type}`;
     const capture = typeof options === "object" ? options?.capture : options;
-    const listener = isCallback(callback) ? find(target, type, callback, capture ? Flag.capture : 0) : undefined;
-    if (listener !== undefined) remove(target, type, listener);
+    if (isCallback(callback)) remove(target, type, keyOf(callback, capture ? Flag.capture : 0));
   }
 
   dispatchEvent(event: Event): boolean {
@@ -106,8 +112,10 @@ export function makeEventTarget<T extends object>(object: T): T & EventTarget {
   return target;
 }
 
-export const listenersOf = (target: EventTarget, type: string): readonly Listener[] =>
-  target[LISTENERS]?.get(type) ?? NONE;
+export function listenersOf(target: EventTarget, type: string): readonly Listener[] {
+  const list = target[LISTENERS]?.get(type);
+  return list === undefined ? NONE : (list.snapshot ??= [...list.byKey.values()]);
+}
 
 export const typesOf = (target: EventTarget): string[] => [...(target[LISTENERS]?.keys() ?? [])];
 
@@ -124,69 +132,64 @@ function isCallback(value: unknown): value is Callback {
   throw invalidArgType("listener", "EventListener", value);
 }
 
-function find(target: EventTarget, type: string, callback: Callback, flags: number): Listener | undefined {
-  return listenersOf(target, type).find((it) => it.callback === callback && ((it.flags ^ flags) & IDENTITY) === 0);
+/** What tells one listener of a type from another. */
+function keyOf(callback: Callback, flags: number): object {
+  if (flags & Flag.attribute) return ATTRIBUTE_KEY;
+  if (!(flags & Flag.capture)) return callback;
+  if (!captureKeys.has(callback)) captureKeys.set(callback, {});
+  return captureKeys.get(callback)!;
 }
+
+const find = (target: EventTarget, type: string, key: object): Listener | undefined =>
+  target[LISTENERS]?.get(type)?.byKey.get(key);
 
 export function listen(target: EventTarget, type: string, callback: unknown, flags: number, signal?: AbortSignal) {
   type = `${type}`;
   if (!isCallback(callback)) return warnings.warnOfMissingListener(target, type, callback);
-  if (signal?.aborted || find(target, type, callback, flags) !== undefined) return;
-  const listener: Listener = { callback, flags, abortSubscription: undefined };
-  if (signal !== undefined) {
-    listener.abortSubscription = abort.addAbortListener(signal, () => remove(target, type, listener));
-  }
-  const listeners = listenersOf(target, type).concat([listener]);
-  (target[LISTENERS] ??= new Map()).set(type, listeners);
+  const key = keyOf(callback, flags);
+  if (signal?.aborted || find(target, type, key) !== undefined) return;
+  const abortSubscription = signal && abort.addAbortListener(signal, () => remove(target, type, key));
+  const lists = (target[LISTENERS] ??= new Map<string, List>());
+  let list = lists.get(type);
+  if (list === undefined) lists.set(type, (list = { byKey: new Map(), snapshot: undefined }));
+  const { size } = list.byKey.set(key, { key, callback, flags, abortSubscription });
+  list.snapshot = undefined;
   const limit = getListenerLimit(target);
-  if (limit > 0 && listeners.length > limit && !target[WARNED]) {
+  if (limit > 0 && size > limit && !target[WARNED]) {
     target[WARNED] = true;
-    warnings.warnOfTargetLeak(target, type, listeners.length, limit);
+    warnings.warnOfTargetLeak(target, type, size, limit);
   }
-  target[LISTENERS_CHANGED]?.(type, listeners.length);
+  target[LISTENERS_CHANGED]?.(type, size);
 }
 
-function keepOnly(target: EventTarget, type: string, listeners: readonly Listener[]): void {
-  if (listeners.length > 0) target[LISTENERS]!.set(type, listeners);
-  else target[LISTENERS]!.delete(type);
-  target[LISTENERS_CHANGED]?.(type, listeners.length);
-}
-
-function retire(listener: Listener): void {
+function remove(target: EventTarget, type: string, key: object): void {
+  const list = target[LISTENERS]?.get(type);
+  const listener = list?.byKey.get(key);
+  if (list === undefined || listener === undefined) return;
   listener.flags |= Flag.removed;
+  list.byKey.delete(key);
+  list.snapshot = undefined;
+  if (list.byKey.size === 0) target[LISTENERS]!.delete(type);
   listener.abortSubscription?.[Symbol.dispose]();
-}
-
-function remove(target: EventTarget, type: string, listener: Listener): void {
-  if (listener.flags & Flag.removed) return;
-  retire(listener);
-  const listeners = listenersOf(target, type);
-  keepOnly(target, type, listeners.toSpliced(listeners.indexOf(listener), 1));
+  target[LISTENERS_CHANGED]?.(type, list.byKey.size);
 }
 
 export function removeAll(target: EventTarget, type: string): void {
-  const listeners = listenersOf(target, type);
-  listeners.forEach(retire);
-  if (listeners.length > 0) keepOnly(target, type, NONE);
+  for (const { key } of listenersOf(target, type)) remove(target, type, key);
 }
 
 /** Defines the attribute `on<type>`. Setting it to anything but a function removes its listener. */
 export function defineEventHandler(prototype: object, type: string): void {
-  const handlerOf = (target: EventTarget) => listenersOf(target, type).find(({ flags }) => flags & Flag.attribute);
   Object.defineProperty(prototype, `on${type}`, {
     get() {
-      return handlerOf(receiver(this))?.callback ?? null;
+      return find(receiver(this), type, ATTRIBUTE_KEY)?.callback ?? null;
     },
     set(callback) {
       const target = receiver(this);
-      const handler = handlerOf(target);
-      if (typeof callback !== "function") {
-        if (handler !== undefined) remove(target, type, handler);
-      } else if (handler === undefined) {
-        listen(target, type, callback, Flag.attribute);
-      } else {
-        handler.callback = callback;
-      }
+      const handler = find(target, type, ATTRIBUTE_KEY);
+      if (typeof callback !== "function") remove(target, type, ATTRIBUTE_KEY);
+      else if (handler === undefined) listen(target, type, callback, Flag.attribute);
+      else handler.callback = callback;
     },
     enumerable: true,
     configurable: true,
@@ -194,7 +197,7 @@ export function defineEventHandler(prototype: object, type: string): void {
 }
 
 function invoke(target: EventTarget, type: string, listener: Listener, argument: unknown): void {
-  if (listener.flags & Flag.once) remove(target, type, listener);
+  if (listener.flags & Flag.once) remove(target, type, listener.key);
   const { callback } = listener;
   try {
     const result =

@@ -1,7 +1,7 @@
 // `performance`. Most programs only read its clock, so all else is deferred.
 
 import { op_now, op_time_origin } from "ext:ops";
-import { illegalConstructor, missingArgs, notSupported } from "../base/errors.ts";
+import { illegalConstructor, lacking, missingArgs } from "../base/errors.ts";
 import { defineLazy } from "../base/lazy.ts";
 import { EventTarget } from "./event_target.ts";
 import { defineHidden, defineInterface } from "./webidl.ts";
@@ -68,10 +68,7 @@ defineInterface(Performance, ["nodeTiming", "timeOrigin"]);
 defineLazy(prototype, "nodeTiming", () => loopTiming.nodeTiming, false);
 defineLazy(prototype, "eventLoopUtilization", () => loopTiming.eventLoopUtilization, false);
 defineLazy(prototype, "timerify", () => timing.timerify, false);
-for (const name of ["markResourceTiming", "clearResourceTimings", "setResourceTimingBufferSize"]) {
-  defineHidden(prototype, name, () => {
-    throw notSupported(`performance.${name}`);
-  });
-}
+const absent = lacking("performance", "markResourceTiming", "clearResourceTimings", "setResourceTimingBufferSize");
+for (const [name, method] of Object.entries(absent)) defineHidden(prototype, name, method);
 
 export const performance = Reflect.construct(EventTarget, [], Performance) as Performance;

@@ -1,7 +1,7 @@
 // Histograms. The counts are in Rust, and a clone shares them with its original, on any thread.
 
 import { op_histogram_create, op_histogram_read, op_histogram_update, op_now } from "ext:ops";
-import { illegalConstructor, invalidArgType, invalidArgValue, notSupported, outOfRange } from "../../base/errors.ts";
+import { illegalConstructor, invalidArgType, invalidArgValue, lacking, outOfRange } from "../../base/errors.ts";
 import { markPlatformObject, type PlatformType } from "../../base/platform_object.ts";
 import { validateInteger, validateNumber, validateObject } from "../../base/validate.ts";
 import { setInterval, type Timeout } from "../../event_loop/timers.ts";
@@ -185,12 +185,12 @@ class ELDHistogram extends Histogram {
 const ABSENT_METHODS = `burnRate ccdf cdf cliffsD cohensD countAt diff export ksTest linearBuckets logBuckets
   mannWhitneyTest meanCI percentileCI percentilesAt qrde recordCorrected snapshot subtract welchTest`;
 const ABSENT_ATTRIBUTES = "ewmaErrorRate ewmaMean ewmaStddev kurtosis resetCount skewness";
-const refuse = (name: string) => () => {
-  throw notSupported(`histogram.${name}`);
-};
-for (const name of ABSENT_METHODS.split(/\s+/)) defineHidden(Histogram.prototype, name, refuse(name));
-for (const name of ABSENT_ATTRIBUTES.split(" "))
-  Object.defineProperty(Histogram.prototype, name, { get: refuse(name) });
+for (const [name, method] of Object.entries(lacking("histogram", ...ABSENT_METHODS.split(/\s+/)))) {
+  defineHidden(Histogram.prototype, name, method);
+}
+for (const [name, get] of Object.entries(lacking("histogram", ...ABSENT_ATTRIBUTES.split(" ")))) {
+  Object.defineProperty(Histogram.prototype, name, { get });
+}
 
 export function createHistogram(options: HistogramOptions): RecordableHistogram {
   validateObject(options, "options");
