@@ -11,7 +11,7 @@ export type Callback = (error?: any) => void;
 export type StreamLike = any;
 
 /** Whether a constructor was given an object to set up. If not, it was called as a plain function. */
-export const isInstance = (receiver: unknown, Class: new () => unknown): boolean => receiver instanceof Class;
+export const isInstance = (receiver: unknown, Class: Function): boolean => receiver instanceof Class;
 
 export function inherit(Child: { prototype: object }, Parent: { prototype: object }): void {
   Object.setPrototypeOf(Child.prototype, Parent.prototype);
