@@ -77,3 +77,9 @@ export function systemError(errno: number, syscall: string, path?: string, dest?
   const error = new Error(`${code}: ${description}, ${syscall}${files.join(" ->")}`);
   return Object.assign(error, { errno, code, syscall }, path !== undefined && { path }, dest !== undefined && { dest });
 }
+
+/** The form for calls that are not on files, such as "kill ESRCH". */
+export function briefSystemError(errno: number, syscall: string): NodeJS.ErrnoException {
+  const code = systemErrors.get(errno)?.[0] ?? "UNKNOWN";
+  return Object.assign(new Error(`${syscall} ${code}`), { errno, code, syscall });
+}

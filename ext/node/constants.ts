@@ -1,8 +1,6 @@
-// `node:constants`: the constants of `node:os` and `node:fs` in one object, as old packages expect.
+// `node:constants`, the old home of the constants of `node:os` and `node:fs`.
 
-import fs from "./fs.ts";
-import os from "./os.ts";
+import { constants } from "./fs/constants.ts";
+import { errno, priority, signals } from "./os/constants.ts";
 
-const { dlopen, errno, priority, signals } = os.constants;
-
-export default Object.freeze({ ...dlopen, ...errno, ...priority, ...signals, ...fs.constants });
+export default Object.freeze({ ...errno, ...priority, ...signals, ...constants });

@@ -13,11 +13,11 @@ import { exists } from "./fs/metadata.ts";
 import { onDescriptors, onPaths } from "./fs/operations.ts";
 import defer * as promises from "./fs/promises.ts";
 import { Dirent, Stats } from "./fs/stats.ts";
-import defer * as streams from "./fs/streams.ts";
+import { ReadStream, WriteStream } from "./fs/stream_classes.ts";
 
 const PROMISIFIED = Symbol.for("nodejs.util.promisify.custom");
 
-const fs: Record<string, any> = { constants, Dir, Dirent, Stats, _toUnixTimestamp: toTime };
+const fs: Record<string, any> = { constants, Dir, Dirent, ReadStream, Stats, WriteStream, _toUnixTimestamp: toTime };
 
 function define(name: string, withCallback: object, sync: object): void {
   fs[name] = named(name, withCallback);
@@ -54,8 +54,8 @@ Object.assign(fs, {
   },
   existsSync: (path: unknown) => runSync(exists(path)),
   cpSync: (from: unknown, to: unknown, options?: unknown) => runSync(copying.cp(from, to, options, false)),
-  createReadStream: (path: unknown, options?: unknown) => new fs.ReadStream(path, options),
-  createWriteStream: (path: unknown, options?: unknown) => new fs.WriteStream(path, options),
+  createReadStream: (path: unknown, options?: unknown) => new ReadStream(path, options),
+  createWriteStream: (path: unknown, options?: unknown) => new WriteStream(path, options),
   ...lacking("fs", "glob", "globSync", "openAsBlob", "unwatchFile", "watch", "watchFile"),
 });
 fs.exists[PROMISIFIED] = named("exists", (path: unknown) => runPromise(exists(path)));
@@ -64,7 +64,5 @@ fs.realpathSync.native = fs.realpathSync;
 
 defineLazy(fs, "promises", () => promises.default);
 
-// Packages extend these two and call them without `new`. They load streams only when one is made or extended.
-for (const name of ["ReadStream", "WriteStream"] as const) defineLazy(fs, name, () => streams[name]);
 
 export default fs as typeof import("node:fs");

@@ -1,11 +1,11 @@
 // The bodies of the methods of `process`.
 
 import { op_process } from "ext:ops";
-import { codedError, invalidArgType, invalidArgValue, notSupported, outOfRange } from "../../base/errors.ts";
+import { codedError, invalidArgType, invalidArgValue, lacking, outOfRange } from "../../base/errors.ts";
 import { validateArray, validateNumber, validateObject, validateString } from "../../base/validate.ts";
 import { thisThread } from "../../event_loop/thread.ts";
 import defer * as errno from "../../base/errno.ts";
-import defer * as registry from "../../loader/builtins.ts";
+import defer * as registry from "../../loader/registry.ts";
 import defer * as fsArguments from "../fs/arguments.ts";
 import defer * as constants from "../os/constants.ts";
 import defer * as kernel from "../os/kernel.ts";
@@ -102,7 +102,8 @@ export function availableMemory(): number {
 
 export function getBuiltinModule(id: unknown): unknown {
   validateString(id, "id");
-  return registry.isBuiltin(id) ? registry.loadBuiltin(id) : undefined;
+  const url = registry.builtinUrl(id);
+  return url && registry.loadBuiltin(url);
 }
 
 type Refable = Record<string | symbol, (() => void) | undefined> | undefined;
@@ -116,10 +117,4 @@ export function _rawDebug(...values: unknown[]): void {
   op_process("write", 2, `${formatting.format(...values)}\n`);
 }
 
-const lacking = (name: string) => (): never => {
-  throw notSupported(`process.${name}()`);
-};
-
-export const binding = lacking("binding");
-export const dlopen = lacking("dlopen");
-export const getActiveResourcesInfo = lacking("getActiveResourcesInfo");
+export const { binding, dlopen, getActiveResourcesInfo } = lacking("process", "binding", "dlopen", "getActiveResourcesInfo");
