@@ -60,15 +60,6 @@ export function notSupported(what: string): CodedError {
   return codedError(Error, "ERR_FEATURE_UNAVAILABLE_ON_PLATFORM", `${what} is not supported by Weft`);
 }
 
-/** Stand-ins for the functions and classes of `owner` that Weft lacks. Each fails by name when it is called. */
-export function lacking<Name extends string>(owner: string, ...names: Name[]): Record<Name, () => never> {
-  const standIn = (name: string) =>
-    function () {
-      throw notSupported(`${owner}.${name}`);
-    };
-  return Object.fromEntries(names.map((name) => [name, standIn(name)])) as Record<Name, () => never>;
-}
-
 /** How Node's own APIs report an aborted signal. */
 export class AbortError extends Error {
   code = "ABORT_ERR";

@@ -1,6 +1,7 @@
 // Where a receiving thread finds the types of the platform objects in a message.
 
 import type { PlatformType } from "../base/platform_object.ts";
+import defer * as fileHandle from "../node/fs/file_handle.ts";
 import defer * as histogram from "../node/perf_hooks/histogram.ts";
 import defer * as blob from "../web/blob.ts";
 import defer * as abortTransfer from "../web/abort_transfer.ts";
@@ -14,6 +15,7 @@ const TYPES: Record<string, () => PlatformType> = {
   AbortSignal: () => abortTransfer.abortSignalType,
   DOMException: () => domException.domExceptionType,
   File: () => blob.fileType,
+  FileHandle: () => fileHandle.fileHandleType,
   Histogram: () => histogram.histogramType,
   ReadableStream: () => readable.readableStreamType,
   TransformStream: () => transform.transformStreamType,

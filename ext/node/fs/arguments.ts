@@ -3,7 +3,7 @@
 import { AbortError, invalidArgType, invalidArgValue } from "../../base/errors.ts";
 import { validateAbortSignal, validateInteger } from "../../base/validate.ts";
 import defer * as buffer from "../buffer/buffer.ts";
-import defer * as url from "../url.ts";
+import defer * as url from "../url/file_url.ts";
 import type { Path } from "./calls.ts";
 import { constants } from "./constants.ts";
 
@@ -11,7 +11,7 @@ export const MAX_INT32 = 2 ** 31 - 1;
 
 export function toPath(value: any, name = "path"): Path {
   const isUrl = typeof value === "object" && value?.href && value.protocol && value.auth === undefined;
-  const path = isUrl ? url.default.fileURLToPath(value) : value;
+  const path = isUrl ? url.fileURLToPath(value) : value;
   if (typeof path !== "string" && !(path instanceof Uint8Array)) {
     throw invalidArgType(name, ["string", "Buffer", "URL"], value);
   }

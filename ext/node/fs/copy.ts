@@ -2,7 +2,7 @@
 
 import { codedError } from "../../base/errors.ts";
 import { validateBoolean, validateFunction, validateObject } from "../../base/validate.ts";
-import path from "../path.ts";
+import path from "../path/posix.ts";
 import { pathText, toPath, type Options } from "./arguments.ts";
 import type { Steps } from "./calls.ts";
 import { lstat, stat, toModeBits } from "./metadata.ts";

@@ -3,8 +3,8 @@
 import { op_process } from "ext:ops";
 import { thisThread } from "../../event_loop/thread.ts";
 import type { Entry } from "../../loader/entry.ts";
-import defer * as path from "../path.ts";
-import defer * as url from "../url.ts";
+import defer * as path from "../path/posix.ts";
+import defer * as url from "../url/file_url.ts";
 
 /** The release of Node whose behaviour Weft follows. */
 const NODE = "26.0.0";
@@ -37,8 +37,8 @@ export const features = {
 };
 
 function scriptOf(entry: Entry, cwd: string): string[] {
-  if (entry.kind === "file") return [path.default.resolve(cwd, entry.path)];
-  if (entry.kind === "url" && entry.url.startsWith("file:")) return [url.default.fileURLToPath(entry.url)];
+  if (entry.kind === "file") return [path.resolve(cwd, entry.path)];
+  if (entry.kind === "url" && entry.url.startsWith("file:")) return [url.fileURLToPath(entry.url)];
   return thisThread.isMain ? [] : ["[worker eval]"];
 }
 

@@ -1,9 +1,10 @@
 // Telling the user of errors that nobody caught, and of rejections that nobody handled.
 
-import { op_is_native_error, op_throw_site } from "ext:ops";
+import { op_is_native_error } from "ext:ops";
 import { codedError } from "../../base/errors.ts";
 import { isBuiltinFile } from "../../event_loop/stack.ts";
 import { supervisor } from "../../event_loop/supervisor.ts";
+import defer * as sites from "../../loader/sites.ts";
 import { flags } from "../flags.ts";
 import defer * as inspection from "../util/inspect.ts";
 import { emitOutput, stdioHasColors } from "./stdio.ts";
@@ -21,13 +22,11 @@ function print(text: string): void {
 
 /** The program's line that `error` came from, with carets under the place. */
 function excerpt(error: unknown): string {
-  const site = op_is_native_error(error) ? op_throw_site(error) : null;
-  if (site === null || typeof site.file !== "string" || isBuiltinFile(site.file)) return "";
+  const site = op_is_native_error(error) ? sites.throwSite(error) : undefined;
+  if (typeof site?.file !== "string" || isBuiltinFile(site.file)) return "";
   const from = Math.max(0, site.start - CONTEXT);
-  const line = site.source.slice(from, site.start + CONTEXT);
-  const indent = line.slice(0, site.start - from).replace(/[^\t]/g, " ");
-  const carets = "^".repeat(Math.max(1, Math.min(site.end - site.start, line.length - indent.length)));
-  return `${site.file}:${site.line}\n${line}\n${indent}${carets}\n\n`;
+  const source = site.source.slice(from, site.start + CONTEXT);
+  return `${sites.showSite({ ...site, source, start: site.start - from, end: site.end - from })}\n`;
 }
 
 function describe(value: unknown): string {
@@ -43,7 +42,7 @@ export function printFatal(error: unknown): void {
 }
 
 export function printWarning(text: string): void {
-  if (!flags.noWarnings) print(text.startsWith("Warning: ") ? text : `Warning: ${text}`);
+  if (!flags.noWarnings) print(`Warning: ${text}`);
 }
 
 const ids = new WeakMap<Promise<unknown>, number>();
