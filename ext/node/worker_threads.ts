@@ -48,7 +48,7 @@ const workerThreads = {
   },
 };
 
-defineLazy(workerThreads, "locks", () => webLocks.locks, false);
+defineLazy(workerThreads, "locks", () => webLocks.locks);
 
 /** Fills in what differs in a worker, before its program starts. */
 export function describeThisWorker(): void {
