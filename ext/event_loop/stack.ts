@@ -17,9 +17,11 @@ function prepareStackTrace(error: Error, frames: NodeJS.CallSite[]): string {
   let lines = "";
   for (let i = frames.length - 1; i >= 0; i--) {
     const file = frames[i].getFileName();
+    // A built-in that the program called, and that threw by itself, is the best clue to the error.
+    const isCulprit = i === 0 && frames.length > 1 && !calledByBuiltin;
     // A frame with no file, such as `Array.forEach`, belongs with its caller.
     if (file || frames[i].isEval()) calledByBuiltin = isBuiltinFile(file);
-    if (!calledByBuiltin) lines = `\n    at ${frameFormat.describe(frames[i])}${lines}`;
+    if (!calledByBuiltin || isCulprit) lines = `\n    at ${frameFormat.describe(frames[i])}${lines}`;
   }
   return heading + lines;
 }
