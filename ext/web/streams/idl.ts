@@ -64,7 +64,7 @@ export function defineInterface<T extends object>(Class: { prototype: T; name: s
   defineHidden(Class.prototype, INSPECT, function (this: T, depth: number, options: InspectOptions): unknown {
     if (!Object.prototype.isPrototypeOf.call(Class.prototype, this)) throw invalidThis(Class.name);
     if (depth < 0) return this;
-    const inner = { ...options, depth: options.depth === null ? null : depth - 1 };
+    const inner = { ...options, depth: typeof options.depth === "number" ? options.depth - 1 : null };
     return `${Class.name} ${inspection.inspect(fields(this), inner)}`;
   });
 }
