@@ -47,6 +47,7 @@ for (let round = 0; round < 40; round++) {
 
 // A small Buffer shares its memory with others, so a byte stream must not take that away.
 const pooled = Buffer.from("abc");
-assert.throws(() => new ReadableStream({ type: "bytes", start: (controller) => controller.enqueue(pooled) }), TypeError);
+const start = (controller) => controller.enqueue(pooled);
+assert.throws(() => new ReadableStream({ type: "bytes", start }), TypeError);
 assert.strictEqual(pooled.toString(), "abc");
 console.log("ok");

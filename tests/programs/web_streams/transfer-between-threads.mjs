@@ -6,7 +6,8 @@ const numbers = Array.from({ length: 2000 }, (_, index) => index);
 const transferred = (stream) => structuredClone(stream, { transfer: [stream] });
 
 function start(code, workerData = []) {
-  const prelude = `const { parentPort, workerData } = require("node:worker_threads"); parentPort.on("message", () => {});`;
+  const prelude = `const { parentPort, workerData } = require("node:worker_threads");
+    parentPort.on("message", () => {});`;
   return new Worker(prelude + code, { eval: true, workerData, transferList: workerData });
 }
 
@@ -64,7 +65,8 @@ function start(code, workerData = []) {
 
 // A thread that ends errors the streams that it serves.
 {
-  const worker = start("const both = [new ReadableStream(), new WritableStream()]; parentPort.postMessage(both, both);");
+  const worker = start(`const both = [new ReadableStream(), new WritableStream()];
+    parentPort.postMessage(both, both);`);
   const [[readable, writable]] = await once(worker, "message");
   const gone = { code: "ERR_INVALID_STATE", message: /other end/ };
   await Promise.all([
