@@ -79,13 +79,14 @@ export class Timeout {
     return this;
   }
 
+  // Node lets these two be called on any object.
   ref(): this {
-    this.#hold.referenced = true;
+    if (#hold in this) this.#hold.referenced = true;
     return this;
   }
 
   unref(): this {
-    this.#hold.referenced = false;
+    if (#hold in this) this.#hold.referenced = false;
     return this;
   }
 

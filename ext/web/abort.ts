@@ -61,6 +61,7 @@ function abortWith(link: Link, dependentsOfSources: Set<Link>[]): void {
 }
 
 export class AbortSignal extends EventTarget {
+  declare onabort: ((event: any) => unknown) | null;
   #aborted = false;
   #reason: unknown;
   #link: Link | undefined;

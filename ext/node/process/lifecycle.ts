@@ -2,9 +2,10 @@
 
 import { op_exit } from "ext:ops";
 import { codedError, invalidArgType } from "../../base/errors.ts";
+import { hot } from "../../base/hot.ts";
 import { validateInteger } from "../../base/validate.ts";
 import { supervisor } from "../../event_loop/supervisor.ts";
-import { drain, guard } from "../../event_loop/ticks.ts";
+import { guard } from "../../event_loop/ticks.ts";
 import { unsettledAwait } from "../../loader/entry.ts";
 import defer * as report from "./report.ts";
 
@@ -101,6 +102,7 @@ export function finish(process: Process): never {
     report.printWarning(unsettled);
   }
   guard(emitExit, process);
-  drain();
+  // As in Node, promises still settle, but next-ticks never run.
+  hot.runMicrotasks();
   reallyExit(exitCode ?? 0);
 }

@@ -1,7 +1,6 @@
 // Telling the user of errors that nobody caught, and of rejections that nobody handled.
 
 import { op_is_native_error } from "ext:ops";
-import { codedError } from "../../base/errors.ts";
 import { isBuiltinFile } from "../../event_loop/stack.ts";
 import { supervisor } from "../../event_loop/supervisor.ts";
 import defer * as sites from "../../loader/sites.ts";
@@ -55,8 +54,10 @@ const quote = (reason: unknown): string => (typeof reason === "string" ? reason 
 
 function raise(reason: unknown): void {
   if (!hasStack(reason)) {
-    const message = `A promise was rejected and has no handler. The promise rejected with the reason "${quote(reason)}".`;
-    reason = Object.assign(codedError(Error, "ERR_UNHANDLED_REJECTION", message), { name: "UnhandledPromiseRejection" });
+    const message =
+      "This error originated either by throwing inside of an async function without a catch block, or by rejecting " +
+      `a promise which was not handled with .catch(). The promise rejected with the reason "${quote(reason)}".`;
+    reason = Object.assign(new Error(message), { name: "UnhandledPromiseRejection", code: "ERR_UNHANDLED_REJECTION" });
   }
   supervisor.uncaught(reason, "unhandledRejection");
 }

@@ -4,6 +4,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 for (const start of [setTimeout, setInterval, setImmediate]) start(assert.fail)[Symbol.dispose]();
 clearTimeout(Number(setTimeout(assert.fail)));
 clearInterval(String(setInterval(assert.fail)));
+setTimeout(() => {}).unref.call({});
 
 // A timer that has fired can be refreshed, but not one that was cleared.
 let fired = 0;
