@@ -51,7 +51,7 @@ function construct(this: Module, id = "", parent?: Module | null): void {
   parent?.children?.push(this);
 }
 
-function loadCode(module: Module, filename: string): void {
+export function loadCode(module: Module, filename: string): void {
   const format = declaredFormat(filename);
   module._compile(prepared.get(filename)?.code ?? readCode(filename), filename, format);
 }

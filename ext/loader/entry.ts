@@ -3,9 +3,9 @@
 import { op_file_path, op_file_url } from "ext:ops";
 import { supervisor } from "../event_loop/supervisor.ts";
 import { flags } from "../node/flags.ts";
-import { find, loadFile, Module, moduleAt, prepared } from "./commonjs.ts";
+import { find, loadCode, loadFile, Module, moduleAt, prepared } from "./commonjs.ts";
 import { fromCompiled, importModule, load, modulesByUrl, resolve, run, type EsModule } from "./esm.ts";
-import { compileCommonJs, compileModule, declaredFormat, extname, isTypeScript, readCode } from "./format.ts";
+import { compileCommonJs, compileModule, declaredFormat, extname, readCode } from "./format.ts";
 import defer * as errors from "./errors.ts";
 import defer * as evaluation from "./eval.ts";
 import defer * as sites from "./sites.ts";
@@ -39,8 +39,8 @@ function startFile(request: string, suffix = "", format?: "module"): EsModule | 
   if (path === null) throw errors.moduleNotFound(op_file_path(op_file_url(request)));
   const declared = format ?? declaredFormat(path);
   // With a hook for the extension, the text of the file may not be JavaScript yet.
-  const isCode = extname(path) === ".js" || extname(path) === "" || (isTypeScript(path) && !Module._extensions[".ts"]);
-  if (declared === "module" || (declared === undefined && isCode && flags.require.length === 0)) {
+  const isCode = (Module._extensions[extname(path)] ?? Module._extensions[".js"]) === loadCode;
+  if (declared === "module" || (declared === undefined && isCode)) {
     const url = op_file_url(path) + suffix;
     if (modulesByUrl.has(url)) return load(url);
     const code = readCode(path);

@@ -85,7 +85,7 @@ export function link(root: EsModule): boolean {
   }
   let isAsync;
   try {
-    isAsync = op_module_link(root.id, edges);
+    isAsync = op_module_link(root.id, root.url, edges);
   } catch {
     isAsync = unsupported.linkWithStandIns(root, edges);
   }
@@ -95,7 +95,7 @@ export function link(root: EsModule): boolean {
 
 export function run(module: EsModule): Promise<void> {
   link(module);
-  return op_module_evaluate(module.id, module.url);
+  return op_module_evaluate(module.id);
 }
 
 /** `referrer` is the URL or the path of the importing script, or some other name for it. */

@@ -6,6 +6,7 @@ mod file_url;
 mod modules;
 mod resolve;
 mod source;
+mod typescript;
 
 pub use callbacks::configure;
 
@@ -30,5 +31,6 @@ deno_core::extension!(
         resolve::op_resolve_require,
         source::op_commonjs_exports,
         source::op_read_source,
+        typescript::op_transpile,
     ],
 );

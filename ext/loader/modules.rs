@@ -133,10 +133,20 @@ pub fn op_module_set_exports(scope: &mut v8::PinScope, id: u32, values: v8::Loca
 
 /// Links the graph under `root`, given its new edges, and says whether it has a top-level await.
 #[op2(reentrant)]
-pub fn op_module_link(scope: &mut v8::PinScope, root: u32, #[scoped] edges: Vec<(u32, String, u32)>) -> Option<bool> {
+pub fn op_module_link(
+    scope: &mut v8::PinScope,
+    root: u32,
+    url: v8::Local<v8::String>,
+    #[scoped] edges: Vec<(u32, String, u32)>,
+) -> Option<bool> {
     let modules = scope.get_slot_mut::<Modules>()?;
     for (from, specifier, to) in edges {
         modules.records.get_mut(from as usize)?.links.insert(specifier, to);
+    }
+    if is_reentrant(scope, root)? {
+        let message = format!("Cannot require() ES Module {} in a cycle.", url.to_rust_string_lossy(scope));
+        Exception::coded("Error", "ERR_REQUIRE_CYCLE_MODULE", message).throw(scope);
+        return None;
     }
     let module = get(scope, root)?;
     module.instantiate_module(scope, follow_link)?;
@@ -159,13 +169,15 @@ fn follow_link<'s>(
     linked
 }
 
-/// Whether running `root` would reach a module that is running now, further up the stack.
+/// Whether `root` leads to a module that is running now, further up the stack. V8 would abort.
 fn is_reentrant(scope: &v8::PinScope, root: u32) -> Option<bool> {
     let (mut pending, mut seen) = (vec![root], FxHashSet::default());
     while let Some(id) = pending.pop() {
         match get(scope, id)?.get_status() {
             ModuleStatus::Evaluating => return Some(true),
-            ModuleStatus::Instantiated if seen.insert(id) => pending.extend(record(scope, id)?.links.values()),
+            ModuleStatus::Uninstantiated | ModuleStatus::Instantiated if seen.insert(id) => {
+                pending.extend(record(scope, id)?.links.values())
+            }
             _ => {}
         }
     }
@@ -174,16 +186,7 @@ fn is_reentrant(scope: &v8::PinScope, root: u32) -> Option<bool> {
 
 /// Runs the module, but no microtask, and returns the promise of its end.
 #[op2(reentrant)]
-pub fn op_module_evaluate<'s>(
-    scope: &mut v8::PinScope<'s, '_>,
-    id: u32,
-    url: v8::Local<v8::String>,
-) -> Option<v8::Local<'s, v8::Value>> {
-    if is_reentrant(scope, id)? {
-        let message = format!("Cannot require() ES Module {} in a cycle.", url.to_rust_string_lossy(scope));
-        Exception::coded("Error", "ERR_REQUIRE_CYCLE_MODULE", message).throw(scope);
-        return None;
-    }
+pub fn op_module_evaluate<'s>(scope: &mut v8::PinScope<'s, '_>, id: u32) -> Option<v8::Local<'s, v8::Value>> {
     get_linked(scope, id)?.evaluate(scope)
 }
 

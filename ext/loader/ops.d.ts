@@ -7,8 +7,8 @@ declare module "ext:ops" {
   export function op_file_path(url: string): string;
   export function op_file_url(path: string): string;
   export function op_module_compile(source: string, url: string): [id: number, requests: ModuleRequest[]];
-  export function op_module_evaluate(id: number, url: string): Promise<void>;
-  export function op_module_link(root: number, edges: [from: number, specifier: string, to: number][]): boolean;
+  export function op_module_evaluate(id: number): Promise<void>;
+  export function op_module_link(root: number, url: string, edges: [from: number, name: string, to: number][]): boolean;
   export function op_module_namespace(id: number): Record<string, unknown>;
   export function op_module_set_exports(id: number, values: object): void;
   export function op_module_stalled(id: number): ReturnType<typeof op_throw_site>;
@@ -24,4 +24,8 @@ declare module "ext:ops" {
     conditions: string[],
   ): string | null;
   export function op_run_script(source: string, name: string): unknown;
+  export function op_transpile(
+    source: string,
+    path: string,
+  ): [code: string, positions: number[]] | [why: string, at: number];
 }

@@ -12,7 +12,7 @@ const REJECTED = 2;
 const FLAGGED = 'export * from "module"; export { default } from "module"; export const __esModule = true;';
 
 function evaluateNow(module: EsModule): Record<string, unknown> {
-  const promise = op_module_evaluate(module.id, module.url);
+  const promise = op_module_evaluate(module.id);
   const [state, error] = op_get_promise_details(promise);
   if (state !== REJECTED) return op_module_namespace(module.id);
   promise.catch(() => {});
@@ -24,7 +24,7 @@ const flagged = new Map<EsModule, object>();
 function withFlag(module: EsModule): object {
   if (!flagged.has(module)) {
     const facade = fromCompiled(module.url, compileModule(FLAGGED, module.url));
-    op_module_link(facade.id, [[facade.id, "module", module.id]]);
+    op_module_link(facade.id, facade.url, [[facade.id, "module", module.id]]);
     flagged.set(module, evaluateNow(facade));
   }
   return flagged.get(module)!;

@@ -55,6 +55,7 @@ export function linkWithStandIns(root: EsModule, edges: Edge[]): boolean {
   try {
     return op_module_link(
       root.id,
+      root.url,
       edges.map(([from, specifier, to]) => [from, specifier, complete(modulesById[to]).id]),
     );
   } catch (error) {

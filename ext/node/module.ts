@@ -1,7 +1,7 @@
 // `node:module`: the `Module` of the CommonJS loader, with the members that loading does not need.
 
 import { op_file_path, op_module_set_exports } from "ext:ops";
-import { invalidArgValue, notSupported } from "../base/errors.ts";
+import { invalidArgValue, lacking } from "../base/errors.ts";
 import { find, makeRequire, Module, moduleAt, readGlobalPaths } from "../loader/commonjs.ts";
 import { builtinExports, modulesByUrl } from "../loader/esm.ts";
 import { builtinNames, builtinUrl, hasBuiltinScheme } from "../loader/registry.ts";
@@ -32,10 +32,6 @@ function syncBuiltinESMExports(): void {
 const wrapper = ["(function (exports, require, module, __filename, __dirname) { ", "\n});"];
 const compileCacheStatus = Object.freeze({ FAILED: 0, ENABLED: 1, ALREADY_ENABLED: 2, DISABLED: 3 });
 
-const lacking = (name: string) => () => {
-  throw notSupported(`module.${name}()`);
-};
-
 export default Object.assign(Module, {
   Module,
   builtinModules: Object.freeze(builtinNames().sort()),
@@ -57,6 +53,5 @@ export default Object.assign(Module, {
   enableCompileCache: () => ({ status: compileCacheStatus.FAILED, message: "Weft keeps no compile cache on disk" }),
   getCompileCacheDir: () => undefined,
   flushCompileCache: () => {},
-  register: lacking("register"),
-  registerHooks: lacking("registerHooks"),
+  ...lacking("module", "findPackageJSON", "register", "registerHooks", "stripTypeScriptTypes"),
 });

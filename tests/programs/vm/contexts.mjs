@@ -1,0 +1,20 @@
+import assert from "node:assert/strict";
+import vm from "node:vm";
+
+const context = vm.createContext({ count: 1, gone: true });
+const script = new vm.Script("++count");
+assert.deepEqual([script.runInContext(context), script.runInContext(context)], [2, 3]);
+vm.runInContext("var a = 1; b = 2; let c = 3; function f() { return c; } delete globalThis.gone", context);
+assert.deepEqual(Object.keys(context).sort(), ["a", "b", "count", "f"]);
+assert.equal(context.f(), 3);
+assert.equal(vm.runInContext("Object.keys(this).sort().join()", context), "a,b,count,f");
+assert.throws(() => vm.runInContext("'use strict'; undeclared = 1", context), { name: "ReferenceError" });
+assert.equal("undeclared" in context, false);
+assert.equal(vm.runInNewContext("typeof process"), "undefined");
+assert.notEqual(vm.runInNewContext("Array"), Array);
+assert.equal(vm.runInThisContext("Array"), Array);
+assert.throws(() => vm.runInNewContext("eval('1')", {}, { contextCodeGeneration: { strings: false } }), /EvalError/);
+assert.throws(() => vm.runInThisContext("null.a", { filename: "x.js", lineOffset: 4 }), { stack: /x\.js:5:6/ });
+assert.throws(() => new vm.Script("(", "y.js"), { name: "SyntaxError", stack: /y\.js:1/ });
+assert.equal(vm.compileFunction("return a + b", ["a"], { contextExtensions: [{ b: 2 }] })(1), 3);
+console.log("ok");
