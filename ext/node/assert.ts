@@ -105,7 +105,11 @@ const strictMethods = {
 
 function Assert(this: object, options?: Settings): void {
   if (!new.target) {
-    throw codedError(TypeError, "ERR_CONSTRUCT_CALL_REQUIRED", "Class constructor Assert cannot be invoked without `new`");
+    throw codedError(
+      TypeError,
+      "ERR_CONSTRUCT_CALL_REQUIRED",
+      "Class constructor Assert cannot be invoked without `new`",
+    );
   }
   const chosen = { strict: true, ...options };
   if (chosen.diff !== undefined) validateOneOf(chosen.diff, "options.diff", ["simple", "full"]);

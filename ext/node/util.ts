@@ -1,5 +1,6 @@
 // node:util. Each part loads when one of its functions is first called.
 
+import { lacking } from "../base/errors.ts";
 import { defineLazy } from "../base/lazy.ts";
 import { validateObject } from "../base/validate.ts";
 import { format, formatList } from "./util/format.ts";
@@ -35,6 +36,7 @@ const util = {
   isDeepStrictEqual: (a: unknown, b: unknown, skipPrototype?: boolean) =>
     deep.deepEqual(a, b, skipPrototype ? "strict-shape" : "strict"),
   isPartialDeepStrictEqual: (a: unknown, b: unknown) => deep.deepEqual(a, b, "partial"),
+  ...lacking("util", "debounce", "setTraceSigInt", "throttle"),
   toUSVString: (value: unknown) => `${value}`.toWellFormed(),
 };
 

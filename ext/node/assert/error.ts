@@ -18,6 +18,8 @@ export interface Failure {
   diff?: Detail | undefined;
 }
 
+const NAME = { __proto__: null, value: "AssertionError", writable: true, configurable: true };
+
 export class AssertionError extends Error {
   declare generatedMessage: boolean;
   declare code: string;
@@ -30,7 +32,7 @@ export class AssertionError extends Error {
     validateObject(options, "options");
     const { message, actual, expected, operator, stackStartFn, diff = "simple" } = options;
     super(messages.messageFor(options));
-    Object.defineProperty(this, "name", { value: "AssertionError", writable: true, configurable: true });
+    Object.defineProperty(this, "name", NAME);
     Object.assign(this, { generatedMessage: !message, code: "ERR_ASSERTION", actual, expected, operator, diff });
     errorCodes.set(this, this.code);
     Error.captureStackTrace(this, stackStartFn ?? new.target);

@@ -55,7 +55,8 @@ function propertyMismatch(thrown: any, expected: any): string | undefined {
   else if (keys.length === 0) throw invalidArgValue("error", expected, "may not be an empty object");
   const fitsPattern = (key: string) =>
     typeof thrown[key] === "string" && op_is_reg_exp(expected[key]) && expected[key].exec(thrown[key]) !== null;
-  const fits = (key: string) => fitsPattern(key) || (key in thrown && deep.deepEqual(thrown[key], expected[key], "strict"));
+  const fits = (key: string) =>
+    fitsPattern(key) || (key in thrown && deep.deepEqual(thrown[key], expected[key], "strict"));
   if (keys.every(fits)) return undefined;
   const [got, wanted] = [new Comparison(), new Comparison()];
   for (const key of keys) {
@@ -101,7 +102,11 @@ export function expectError(outcome: Outcome, args: unknown[], origin: Failure):
   }
   if (outcome === undefined) {
     const what = `${eventOf(origin)}${expected?.name ? ` (${expected.name})` : ""}`;
-    throw new AssertionError({ ...origin, expected, message: `Missing expected ${what}${message ? `: ${message}` : "."}` });
+    throw new AssertionError({
+      ...origin,
+      expected,
+      message: `Missing expected ${what}${message ? `: ${message}` : "."}`,
+    });
   }
   const { thrown } = outcome;
   if (messageOnly && (isObject(thrown) ? thrown.message : thrown) === message) {

@@ -41,7 +41,7 @@ function show(value: unknown): string {
 function renderEdits(edits: Edit[], partial: boolean): { text: string; skipped: boolean } {
   const lines = [];
   let skipped = false;
-  for (let i = 0; i < edits.length; ) {
+  for (let i = 0; i < edits.length;) {
     const [change, line] = edits[i];
     if (change !== 0) {
       const extra = partial && stdioHasColors(2) ? tint(`  ${line}`, "gray") : `${tint("+", "green")} ${line}`;
@@ -63,7 +63,8 @@ function renderEdits(edits: Edit[], partial: boolean): { text: string; skipped: 
 
 function singleLineDiff(actual: unknown, expected: unknown, left: string, right: string, legend: string): string {
   const quotes = 2 * (Number(typeof actual === "string") + Number(typeof expected === "string"));
-  if (left.length + right.length - quotes <= SHORT && !(actual === 0 && expected === 0)) return `\n${left} !== ${right}`;
+  if (left.length + right.length - quotes <= SHORT && !(actual === 0 && expected === 0))
+    return `\n${left} !== ${right}`;
   let at = 0;
   while (at < left.length && left[at] === right[at]) at++;
   const pointed = at > 2 && at < left.length && left.length + right.length <= 80;
@@ -72,7 +73,8 @@ function singleLineDiff(actual: unknown, expected: unknown, left: string, right:
 
 function diffMessage(actual: unknown, expected: unknown, { operator, message, diff }: Failure): string {
   const byReference = operator === "strictEqual" && isReference(actual) && typeof actual === typeof expected;
-  let heading = byReference && expected ? 'Expected "actual" to be reference-equal to "expected":' : DIFF_HEADINGS[operator!];
+  let heading =
+    byReference && expected ? 'Expected "actual" to be reference-equal to "expected":' : DIFF_HEADINGS[operator!];
   const [left, right] = [show(actual), show(expected)];
   const [leftLines, rightLines] = [left.split("\n"), right.split("\n")];
   const legend = `${tint("+ actual", "green")} ${tint("- expected", "red")}`;
@@ -87,7 +89,10 @@ function diffMessage(actual: unknown, expected: unknown, { operator, message, di
   } else {
     // A line gains a comma when an entry is added after it, which is no change of its own.
     const same = isObject(actual) ? (a: string, b: string) => a === b || `${a},` === b || a === `${b},` : undefined;
-    const { text, skipped } = renderEdits(editScript(leftLines, rightLines, same), operator === "partialDeepStrictEqual");
+    const { text, skipped } = renderEdits(
+      editScript(leftLines, rightLines, same),
+      operator === "partialDeepStrictEqual",
+    );
     body = `${legend}${skipped ? note : ""}\n\n${text}`;
   }
   return `${message || heading}\n${body}\n`;
@@ -123,7 +128,8 @@ export function messageFor(failure: Failure): string {
   const isDiff = Object.hasOwn(DIFF_HEADINGS, operator);
   if (message !== undefined && message !== null && !isDiff) return String(message);
   let { actual, expected } = failure;
-  if (actual instanceof Error && expected instanceof Error) [actual, expected] = [withoutStack(actual), withoutStack(expected)];
+  if (actual instanceof Error && expected instanceof Error)
+    [actual, expected] = [withoutStack(actual), withoutStack(expected)];
   if (isDiff) return diffMessage(actual, expected, failure);
   if (operator === "notStrictEqual" || operator === "notDeepStrictEqual") return unwantedEquality(actual, failure);
   return looseMessage(actual, expected, failure);

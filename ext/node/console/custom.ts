@@ -43,7 +43,11 @@ export function writeQuietly(stream: Stream, text: string): void {
 function validate({ stdout, stderr = stdout, colorMode, inspectOptions, groupIndentation }: Options): void {
   for (const [name, stream] of Object.entries({ stdout, stderr })) {
     if (typeof stream?.write === "function") continue;
-    throw codedError(TypeError, "ERR_CONSOLE_WRITABLE_STREAM", `Console expects a writable stream instance for ${name}`);
+    throw codedError(
+      TypeError,
+      "ERR_CONSOLE_WRITABLE_STREAM",
+      `Console expects a writable stream instance for ${name}`,
+    );
   }
   if (colorMode !== undefined && colorMode !== "auto" && typeof colorMode !== "boolean") {
     throw invalidArgValue("colorMode", colorMode, "must be one of: 'auto', true, false");

@@ -13,7 +13,8 @@ const COLORS = { colors: true };
 
 export const console = consoleMethods({
   write: (fd, text) => (redirected[fd] ? custom.writeQuietly(redirected[fd], text) : writeStdio(fd, text)),
-  inspectOptions: (fd) => ((redirected[fd] ? custom.hasColors(redirected[fd]) : stdioHasColors(fd)) ? COLORS : undefined),
+  inspectOptions: (fd) =>
+    (redirected[fd] ? custom.hasColors(redirected[fd]) : stdioHasColors(fd)) ? COLORS : undefined,
   isTerminal: () => custom.isTerminal(stream(1)),
   warn: (message) => process.emitWarning(message),
 });

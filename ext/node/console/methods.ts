@@ -19,7 +19,8 @@ export function consoleMethods(sink: Sink, groupIndentation = 2) {
   let indent = "";
   let timers: timing.Timers | undefined;
   const counts = new Map<string, number>();
-  const write = (fd: Fd, text: string) => sink.write(fd, `${indent ? indent + text.replaceAll("\n", `\n${indent}`) : text}\n`);
+  const write = (fd: Fd, text: string) =>
+    sink.write(fd, `${indent ? indent + text.replaceAll("\n", `\n${indent}`) : text}\n`);
   const text = (fd: Fd, args: unknown[]) =>
     args.length === 1 && typeof args[0] === "string" ? args[0] : formatList(args, sink.inspectOptions(fd));
   const print = (fd: Fd, args: unknown[]) => write(fd, text(fd, args));

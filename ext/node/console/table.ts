@@ -50,7 +50,8 @@ export function tableOf(data: unknown, wanted: unknown, options: InspectOptions 
   if (wanted !== undefined) validateArray(wanted, "properties");
   if (!isObject(data)) return undefined;
   const show = (value: unknown) => {
-    const large = isObject(value) && !Array.isArray(value) && !types.isTypedArray(value) && Object.keys(value).length > 2;
+    const large =
+      isObject(value) && !Array.isArray(value) && !types.isTypedArray(value) && Object.keys(value).length > 2;
     return inspect(value, { depth: large ? -1 : 0, maxArrayLength: 3, breakLength: Infinity, ...options });
   };
   const isCollection = [types.isMap, types.isSet, types.isMapIterator, types.isSetIterator].some((is) => is(data));

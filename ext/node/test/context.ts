@@ -32,7 +32,7 @@ export class TestContext {
     return process.argv[1];
   }
 
-  get signal(): AbortSignal {
+  get signal() {
     return this.#test.signal;
   }
 
@@ -46,10 +46,12 @@ export class TestContext {
 
   /** The functions of `node:assert`, counted towards the plan. */
   get assert(): object {
-    const counted = (assertion: Function) => (...args: unknown[]) => {
-      this.#test.assertions++;
-      return assertion(...args);
-    };
+    const counted =
+      (assertion: Function) =>
+      (...args: unknown[]) => {
+        this.#test.assertions++;
+        return assertion(...args);
+      };
     return (this.#assert ??= Object.fromEntries(
       Object.entries(assertions.default)
         .filter(([name]) => !NOT_ASSERTIONS.has(name))

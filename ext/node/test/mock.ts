@@ -116,9 +116,14 @@ export class MockTracker {
     const original = descriptor?.[slot];
     if (typeof original !== "function") throw invalidArgValue("methodName", original, "must be a method");
     const own = Object.hasOwn(object, name);
-    const putBack = () => (own ? Object.defineProperty(object, name, descriptor!) : Reflect.deleteProperty(object, name));
+    const putBack = () =>
+      own ? Object.defineProperty(object, name, descriptor!) : Reflect.deleteProperty(object, name);
     const mocked = this.#track(new MockFunctionContext(original, implementation ?? original, putBack), times);
-    Object.defineProperty(object, name, { ...descriptor, configurable: descriptor!.configurable || !own, [slot]: mocked });
+    Object.defineProperty(object, name, {
+      ...descriptor,
+      configurable: descriptor!.configurable || !own,
+      [slot]: mocked,
+    });
     return mocked;
   }
 

@@ -1,5 +1,6 @@
 // A test or suite: its hooks, its children, and the order in which they all run.
 
+import type { AsyncLocalStorage } from "node:async_hooks";
 import { codedError } from "../../base/errors.ts";
 import { validateAbortSignal, validateFunction, validateInteger, validateNumber } from "../../base/validate.ts";
 import { clearTimeout, setTimeout } from "../../event_loop/timers.ts";
@@ -28,7 +29,7 @@ interface Hook {
   timeout?: number;
 }
 
-export const activeTest = new asyncHooks.AsyncLocalStorage<Test>();
+export const activeTest = new asyncHooks.AsyncLocalStorage() as unknown as AsyncLocalStorage<Test>;
 
 export const testFailure = (message: string): Error => codedError(Error, "ERR_TEST_FAILURE", message);
 
@@ -79,7 +80,7 @@ export class Test {
   #prepared: Promise<void> | undefined;
   /** Stops waiting for the function that is running. */
   #abandon: (() => void) | undefined;
-  #controller: AbortController | undefined;
+  #controller: abort.AbortController | undefined;
 
   constructor(parent: Test | undefined, kind: Test["kind"], name: string, options: Options, body: Body | undefined) {
     const { timeout, concurrency, signal, plan } = options;
@@ -97,8 +98,8 @@ export class Test {
     this.#open = parent === undefined;
   }
 
-  get signal(): AbortSignal {
-    return (this.#controller ??= new abort.AbortController() as AbortController).signal;
+  get signal() {
+    return (this.#controller ??= new abort.AbortController()).signal;
   }
 
   get isSkipped(): boolean {
@@ -191,10 +192,12 @@ export class Test {
     this.#abandon = resolve;
     const expire = () => this.interrupt(testFailure(`test timed out after ${timeout}ms`), true);
     const timer = Number.isFinite(timeout) ? setTimeout(expire, timeout) : undefined;
-    activeTest.run(this, async () => invoke(fn, this.context)).then(
-      () => resolve(),
-      (error: unknown) => resolve(this.fail(error)),
-    );
+    activeTest
+      .run(this, async () => invoke(fn, this.context))
+      .then(
+        () => resolve(),
+        (error: unknown) => resolve(this.fail(error)),
+      );
     await promise;
     clearTimeout(timer);
     if (this.#abandon === resolve) this.#abandon = outer;

@@ -19,6 +19,9 @@ export async function aborted(signal: AbortSignal, resource: object): Promise<vo
   if (signal.aborted) return;
   const { promise, resolve } = Promise.withResolvers<void>();
   const owner = new WeakRef(resource);
-  forgotten.register(resource, listen(signal, () => owner.deref() && resolve()));
+  forgotten.register(
+    resource,
+    listen(signal, () => owner.deref() && resolve()),
+  );
   return promise;
 }

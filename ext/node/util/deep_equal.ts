@@ -39,8 +39,8 @@ function isSubsequence<T>(actual: ArrayLike<T>, expected: ArrayLike<T>, same: (a
 
 class Comparison {
   readonly #mode: Mode;
-  /** The objects being compared further up, on each side, with how far up. */
-  readonly #open = [new Map<object, number>(), new Map<object, number>()];
+  /** The objects being compared further up, on each side. */
+  readonly #open = [new Set<object>(), new Set<object>()];
 
   constructor(mode: Mode) {
     this.#mode = mode;
@@ -59,8 +59,8 @@ class Comparison {
     if (kind !== kindOf(b) || tagOf(a) !== tagOf(b)) return false;
     const [left, right] = this.#open;
     if (left.has(a) || right.has(b)) return left.has(a) && right.has(b);
-    left.set(a, 0);
-    right.set(b, 0);
+    left.add(a);
+    right.add(b);
     const same = (kind === undefined || kind[1](this, a, b)) && this.#properties(a, b);
     left.delete(a);
     right.delete(b);
@@ -138,7 +138,8 @@ class Comparison {
     const wanted: Entry[] = [];
     for (const [key, value] of entries.call(b)) {
       const plain = !isObject(key);
-      if ((plain || this.#mode !== "partial") && has.call(a, key) && this.values(get.call(a, key), value)) paired.add(key);
+      if ((plain || this.#mode !== "partial") && has.call(a, key) && this.values(get.call(a, key), value))
+        paired.add(key);
       else if (plain && this.#mode !== "loose") return false;
       else wanted.push([key, value]);
     }

@@ -53,7 +53,8 @@ export function getCallSites(count: unknown = 10, options?: unknown): object[] {
   if (options === undefined && typeof count === "object") [count, options] = [10, count];
   if (options !== undefined) {
     validateObject(options, "options");
-    if ("sourceMap" in options && options.sourceMap !== undefined) validateBoolean(options.sourceMap, "options.sourceMap");
+    if ("sourceMap" in options && options.sourceMap !== undefined)
+      validateBoolean(options.sourceMap, "options.sourceMap");
   }
   validateInteger(count, "frameCount", 1, 200);
   return op_call_sites(count + SPARE_FRAMES)

@@ -16,7 +16,8 @@ export function editScript(
   // After `d` edits, `j` of them taken from `actual`, the furthest position in `actual` is `reach[d][j]`.
   const reach: Int32Array[] = [];
   const takesActual = (d: number, j: number) => j === d || (j > 0 && reach[d - 1][j - 1] >= reach[d - 1][j]);
-  const startOf = (d: number, j: number) => (d === 0 ? 0 : takesActual(d, j) ? reach[d - 1][j - 1] + 1 : reach[d - 1][j]);
+  const startOf = (d: number, j: number) =>
+    d === 0 ? 0 : takesActual(d, j) ? reach[d - 1][j - 1] + 1 : reach[d - 1][j];
 
   const retrace = (d: number, j: number): Edit[] => {
     const edits: Edit[] = [];

@@ -29,7 +29,9 @@ promisify.custom = CUSTOM;
 /** A callback would take a falsy reason for success. */
 function truthy(reason: unknown): unknown {
   if (reason) return reason;
-  return Object.assign(codedError(Error, "ERR_FALSY_VALUE_REJECTION", "Promise was rejected with falsy value"), { reason });
+  return Object.assign(codedError(Error, "ERR_FALSY_VALUE_REJECTION", "Promise was rejected with falsy value"), {
+    reason,
+  });
 }
 
 export function callbackify(original: unknown): Function {

@@ -22,8 +22,10 @@ export const isEnumerable = Function.prototype.call.bind(Object.prototype.proper
 export const isObject = (value: unknown): value is Record<PropertyKey, any> =>
   typeof value === "object" && value !== null;
 
+const { keys: stringKeys } = Object;
+
 export function enumerableKeys(object: object): (string | symbol)[] {
-  const keys: (string | symbol)[] = Object.keys(object);
+  const keys: (string | symbol)[] = stringKeys(object);
   for (const symbol of Object.getOwnPropertySymbols(object)) if (isEnumerable(object, symbol)) keys.push(symbol);
   return keys;
 }

@@ -63,7 +63,8 @@ export class MIMEParams {
   }
 
   toString(): string {
-    const quoted = (value: string) => (value && !NOT_TOKEN.test(value) ? value : `"${value.replace(/["\\]/g, "\\$&")}"`);
+    const quoted = (value: string) =>
+      value && !NOT_TOKEN.test(value) ? value : `"${value.replace(/["\\]/g, "\\$&")}"`;
     return Array.from(this.#values, ([name, value]) => `${name}=${quoted(value)}`).join(";");
   }
 

@@ -20,7 +20,8 @@ interface OptionToken {
   inlineValue: boolean | undefined;
 }
 
-type Token = OptionToken | { kind: "positional"; index: number; value: string } | { kind: "option-terminator"; index: number };
+type Token =
+  OptionToken | { kind: "positional"; index: number; value: string } | { kind: "option-terminator"; index: number };
 type Options = Map<string, Option>;
 
 /** Only own properties count, so that a polluted prototype changes nothing. */
@@ -51,12 +52,19 @@ function readOption(name: string, given: unknown): Option {
 
 function* tokenize(args: string[], options: Options): Generator<Token> {
   let terminated = false;
-  for (let next = 0; next < args.length; ) {
+  for (let next = 0; next < args.length;) {
     const index = next++;
     const word = args[index];
     const option = (name: string, rawName: string, inline: string | undefined): OptionToken => {
       const value = inline ?? (options.get(name)?.type === "string" ? (args[next++] ?? undefined) : undefined);
-      return { kind: "option", name, rawName, index, value, inlineValue: value === undefined ? undefined : inline !== undefined };
+      return {
+        kind: "option",
+        name,
+        rawName,
+        index,
+        value,
+        inlineValue: value === undefined ? undefined : inline !== undefined,
+      };
     };
     if (terminated || !looksLikeOption(word)) yield { kind: "positional", index, value: word };
     else if (word === "--") {
@@ -78,7 +86,11 @@ function* tokenize(args: string[], options: Options): Generator<Token> {
   }
 }
 
-function checkUse({ name, rawName, value, inlineValue }: OptionToken, option: Option | undefined, positionals: boolean): void {
+function checkUse(
+  { name, rawName, value, inlineValue }: OptionToken,
+  option: Option | undefined,
+  positionals: boolean,
+): void {
   if (option === undefined) {
     const hint =
       ". To specify a positional argument starting with a '-', place it at the end of the command after '--', " +

@@ -14,5 +14,5 @@ export function parseEnv(content: unknown): Record<string, string> {
     const name = left?.trim().replace(/^export\s+/, "");
     if (name) variables.set(name, doubleQuoted?.replaceAll("\\n", "\n") ?? singleQuoted ?? backQuoted ?? bare.trim());
   }
-  return Object.fromEntries([...variables].sort(([a], [b]) => (a < b ? -1 : 1)));
+  return Object.setPrototypeOf(Object.fromEntries([...variables].sort(([a], [b]) => (a < b ? -1 : 1))), null);
 }

@@ -6,7 +6,7 @@ import { isBuiltinPrototype, isObject } from "./intrinsics.ts";
 
 /** Whether the program, and not the language, says how `object` becomes a string. */
 function convertsItself(object: object | null): boolean {
-  for (let parts; (parts = op_get_proxy_details(object)) !== null; ) object = parts[0];
+  for (let parts; (parts = op_get_proxy_details(object)) !== null;) object = parts[0];
   const hasMethod = (holder: any, key: PropertyKey) => Object.hasOwn(holder, key) && typeof holder[key] === "function";
   for (let holder = object; holder !== null; holder = Object.getPrototypeOf(holder)) {
     if (hasMethod(holder, "toString") || hasMethod(holder, Symbol.toPrimitive)) {

@@ -19,7 +19,9 @@ function codesFor(format: string): [on: string | number, off: number] {
 
 function takesColors(stream: any): boolean {
   if (stream === undefined) return stdioHasColors(1);
-  if (![stream?.write, stream?.pipe, stream?.getReader, stream?.getWriter].some((method) => typeof method === "function")) {
+  if (
+    ![stream?.write, stream?.pipe, stream?.getReader, stream?.getWriter].some((method) => typeof method === "function")
+  ) {
     throw invalidArgType("stream", ["ReadableStream", "WritableStream", "Stream"], stream);
   }
   return consoles.hasColors(stream);
@@ -28,7 +30,10 @@ function takesColors(stream: any): boolean {
 export function styleText(format: unknown, text: string, { validateStream = true, stream = undefined } = {}): string {
   validateString(text, "text");
   validateBoolean(validateStream, "options.validateStream");
-  const codes = [format].flat().filter((name) => name !== "none").map((name) => codesFor(name as string));
+  const codes = [format]
+    .flat()
+    .filter((name) => name !== "none")
+    .map((name) => codesFor(name as string));
   if (validateStream && !takesColors(stream)) return text;
   // Where a nested style ends, this one resumes. Bold and dim end with one code, which must stay.
   for (const [on, off] of codes) {

@@ -3,7 +3,7 @@
 import { systemErrors } from "../../base/errno.ts";
 import { outOfRange } from "../../base/errors.ts";
 import { validateNumber, validateOneOf } from "../../base/validate.ts";
-import defer * as os from "../os.ts";
+import { signals } from "../os/constants.ts";
 
 function describe(errno: unknown, part: 0 | 1): string {
   validateNumber(errno, "err");
@@ -16,7 +16,6 @@ export const getSystemErrorMessage = (errno: unknown): string => describe(errno,
 export const getSystemErrorMap = () => new Map(systemErrors.entries().map(([errno, entry]) => [errno, [...entry]]));
 
 export function convertProcessSignalToExitCode(signal: unknown): number {
-  const signals: Record<string, number> = os.default.constants.signals;
   validateOneOf(signal, "signalCode", Object.keys(signals));
-  return 128 + signals[signal];
+  return 128 + (signals as Record<string, number>)[signal];
 }

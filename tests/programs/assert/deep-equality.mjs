@@ -44,7 +44,9 @@ for (const [i, [a, b, accepted]] of [
   [cycle(1), cycle(1), "LSP"],
   [cycle(1), cycle(2), ""],
 ].entries()) {
-  const actual = Object.keys(METHODS).filter((letter) => holds(METHODS[letter], a, b)).join("");
+  const actual = Object.keys(METHODS)
+    .filter((letter) => holds(METHODS[letter], a, b))
+    .join("");
   if (actual !== accepted) throw new Error(`pair ${i} passed "${actual}", not "${accepted}"`);
 }
 

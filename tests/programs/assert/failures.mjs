@@ -6,7 +6,7 @@ const raise = (error) => () => {
 
 // Checked by hand, so that a broken `assert` cannot vouch for itself.
 for (const [action, expected] of [
-  [() => assert.ok(1 > 2), "The expression evaluated to a falsy value:\n\n  assert.ok(1 > 2)\n"],
+  [() => assert.ok(Math.min(0)), "The expression evaluated to a falsy value:\n\n  assert.ok(Math.min(0))\n"],
   [() => assert(false, "why"), "why"],
   [() => assert.fail(), "Failed"],
   [() => assert.equal(1, 2), "1 == 2"],

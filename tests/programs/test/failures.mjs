@@ -5,10 +5,10 @@ const reasons = { plan: /plan expected 1/, stalled: /still pending/, timeout: /t
 
 for (const name of ["throws", "rejects", "callback", "uncaught", "late", "subtest", "hook", ...Object.keys(reasons)]) {
   const fixture = `${import.meta.dirname}/fixtures/failing.cjs`;
-  const { status, stdout } = spawnSync(process.execPath, [fixture, name], { encoding: "utf8" });
+  const { status, stdout } = spawnSync(process.execPath, [fixture, name], { encoding: "utf8", timeout: 60_000 });
   assert.equal(status, 1, name);
   assert.match(stdout, reasons[name] ?? /boom/);
-  if (name !== "stalled") assert.match(stdout, /went on/);
+  assert.match(stdout, /went on/);
 }
 
 console.log("ok");

@@ -27,7 +27,11 @@ test("mocks", (t) => {
   t.mock.method(counter, "next", () => 2);
   assert.equal(counter.next("argument"), 2);
   assert.deepEqual(counter.next.mock.calls[0].arguments, ["argument"]);
-  const twice = mock.fn(() => "original", () => "mocked", { times: 2 });
+  const twice = mock.fn(
+    () => "original",
+    () => "mocked",
+    { times: 2 },
+  );
   assert.deepEqual([twice(), twice(), twice()], ["mocked", "mocked", "original"]);
 });
 

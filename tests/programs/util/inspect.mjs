@@ -11,7 +11,10 @@ class Point {
 }
 const holes = [1];
 holes[4] = 5;
-const failure = Object.assign(new RangeError("far", { cause: 1 }), { stack: "RangeError: far\n    at here", code: "E" });
+const failure = Object.assign(new RangeError("far", { cause: 1 }), {
+  stack: "RangeError: far\n    at here",
+  code: "E",
+});
 const traps = new Proxy({}, { get: () => assert.fail("a trap ran") });
 
 for (const [value, expected, options] of [
@@ -38,16 +41,18 @@ for (const [value, expected, options] of [
   [Uint8Array.of(1, 255).buffer, "ArrayBuffer { [Uint8Contents]: <01 ff>, [byteLength]: 2 }"],
   [[new Date(0), /a/g, Object("s")], "[ 1970-01-01T00:00:00.000Z, /a/g, [String: 's'] ]"],
   [Promise.resolve(1), "Promise { 1 }"],
+  [new URL("http://a/b"), "http://a/b", { customInspect: false }],
   [failure, "RangeError: far\n    at here {\n  code: 'E',\n  [cause]: 1\n}"],
   [new Proxy([1], traps), "Proxy([ 1 ])"],
   [{ inner: { [inspect.custom]: (depth) => `depth ${depth}` } }, "{ inner: depth 1 }"],
   [[1, "a"], "[ \x1b[33m1\x1b[39m, \x1b[32m'a'\x1b[39m ]", { colors: true }],
+  [/a/, "\x1b[32m/\x1b[39m\x1b[33ma\x1b[39m\x1b[32m/\x1b[39m", { colors: true }],
 ]) {
   assert.equal(inspect(value, options), expected);
 }
 
 assert.throws(
-  () => inspect.defaultOptions = 1,
+  () => (inspect.defaultOptions = 1),
   (error) => /^TypeError \[ERR_INVALID_ARG_TYPE\]: [^]* {\n {2}code: 'ERR_INVALID_ARG_TYPE'\n}$/.test(inspect(error)),
 );
 

@@ -63,7 +63,8 @@ function withoutFramesOfCause(frames: string[], error: Error, printer: Printer):
   for (const [start, frame] of frames.entries()) {
     const offset = others.indexOf(frame);
     let length = 0;
-    while (offset >= 0 && start + length < frames.length && frames[start + length] === others[offset + length]) length++;
+    while (offset >= 0 && start + length < frames.length && frames[start + length] === others[offset + length])
+      length++;
     if (length < 4) continue;
     const note = printer.style(`    ... ${length - 2} lines matching cause stack trace ...`, "undefined");
     return frames.toSpliced(start + 1, length - 2, note);
@@ -79,6 +80,8 @@ export function errorText(error: Error, identity: Identity, printer: Printer): s
   const framesAt = stack.indexOf(FRAME, messageAt > 0 ? messageAt + (message as string).length : 0);
   if (framesAt < 0) return printer.indented(`[${stack}]`);
   const frames = withoutFramesOfCause(stack.slice(framesAt + 1).split("\n"), error, printer).join("\n");
-  const marked = frames.replace(/(?<=node_modules\/)(?:@[^/\n]+\/)?[^/\n]+(?=\/)/g, (name) => printer.style(name, "module"));
+  const marked = frames.replace(/(?<=node_modules\/)(?:@[^/\n]+\/)?[^/\n]+(?=\/)/g, (name) =>
+    printer.style(name, "module"),
+  );
   return printer.indented(`${stack.slice(0, framesAt)}\n${marked}`);
 }

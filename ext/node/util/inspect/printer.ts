@@ -69,7 +69,8 @@ export class Printer {
   arrange(entries: string[], frame: Frame, level: number, list?: Shape["list"]): string {
     const { options, indent } = this;
     if (options.compact === true) return packed(entries, frame, options, indent);
-    if (typeof options.compact !== "number" || options.compact < 1) return spaced(entries, frame, false, options, indent);
+    if (typeof options.compact !== "number" || options.compact < 1)
+      return spaced(entries, frame, false, options, indent);
     let rows;
     if (list !== undefined && entries.length > 6) {
       const numeric = entries.every((_, i) => typeof list[i] === "number" || typeof list[i] === "bigint");
@@ -137,7 +138,10 @@ export class Printer {
     } catch (error) {
       if (!isStackOverflow(error)) throw error;
       this.indent = indent;
-      return this.style(`[${name()}: Inspection interrupted prematurely. Maximum call stack size exceeded.]`, "special");
+      return this.style(
+        `[${name()}: Inspection interrupted prematurely. Maximum call stack size exceeded.]`,
+        "special",
+      );
     } finally {
       this.#ancestors.delete(object);
     }
@@ -188,7 +192,8 @@ export class Printer {
 
   /** The value of a property, or what stands for its accessors. */
   slot({ value, get, set }: PropertyDescriptor, receiver: object, level: number, step = 2): string {
-    if (get === undefined) return set === undefined ? this.nested(value, level, step) : this.style("[Setter]", "special");
+    if (get === undefined)
+      return set === undefined ? this.nested(value, level, step) : this.style("[Setter]", "special");
     const label = set === undefined ? "Getter" : "Getter/Setter";
     const { getters } = this.options;
     if (getters !== true && getters !== (set === undefined ? "get" : "set")) return this.style(`[${label}]`, "special");

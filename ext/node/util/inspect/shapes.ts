@@ -39,6 +39,8 @@ const braced = (label: string, kind: string, keys: Key[], items?: Shape["items"]
 /** For an object that `head` describes fully unless it has properties. */
 const headed = (head: string, kind: string, keys: Key[]): Shape => ({ head, open: "{", close: "}", kind, keys });
 
+const isPrototype = (object: object) => Object.hasOwn(object, "constructor");
+
 function ownKeys(object: object, showHidden: boolean): Key[] {
   // Asking whether an export is enumerable throws until it is initialised.
   if (types.isModuleNamespaceObject(object) && !showHidden) return Object.getOwnPropertyNames(object);
@@ -47,7 +49,9 @@ function ownKeys(object: object, showHidden: boolean): Key[] {
 
 /** Entries for state that an object exposes through its prototype's getters. */
 function internals(object: any, names: string[], printer: Printer, level: number, brief = false): string[] {
-  return names.map((name) => `${printer.style(`[${name}]`, "string")}: ${printer.nested(object[name], level, 2, brief)}`);
+  return names.map(
+    (name) => `${printer.style(`[${name}]`, "string")}: ${printer.nested(object[name], level, 2, brief)}`,
+  );
 }
 
 function listShape(list: any, identity: Identity, printer: Printer): Shape {
@@ -179,6 +183,9 @@ export function shapeOf(object: object, identity: Identity, printer: Printer, br
   }
   if (types.isPromise(object)) return labelled("Promise", (level) => promiseItems(object, printer, level));
   if (types.isBoxedPrimitive(object)) return boxShape(object, identity, keys, printer);
+  // A URL has no own properties to tell it by when its own inspector is switched off.
+  if (identity.className === "URL" && identity.tag === "URL" && !isPrototype(object))
+    return headed(String(object), "URL", keys);
   if (types.isModuleNamespaceObject(object)) return labelled("Module", () => []);
   const kind = identity.className === null ? op_get_constructor_name(object) : "Object";
   return collectionShape(object, identity, keys, printer) ?? labelled(kind === identity.tag ? "Object" : kind);
