@@ -83,7 +83,7 @@ export class EventTarget {
     if (isCallback(callback)) remove(target, type, keyOf(callback, capture ? Flag.capture : 0));
   }
 
-  dispatchEvent(event: Event): boolean {
+  dispatchEvent(event: unknown): boolean {
     const target = receiver(this);
     if (arguments.length < 1) throw missingArgs("event");
     if (!events.dispatching.isEvent(event)) throw invalidArgType("event", "Event", event);
