@@ -5,10 +5,11 @@ import { percentDecode, percentDecodeBytes } from "../web/url/percent.ts";
 import defer * as buffers from "./buffer/buffer.ts";
 
 type Convert = (text: string) => string;
+type ParseOptions = { maxKeys?: number; decodeURIComponent?: Convert };
 
 function escape(value: unknown): string {
   const text = typeof value === "object" ? String(value) : `${value}`;
-  if (/[\ud800-\udbff]$/.test(text)) throw codedError(URIError, "ERR_INVALID_URI", "URI malformed");
+  if (/\p{Surrogate}$/u.test(text)) throw codedError(URIError, "ERR_INVALID_URI", "URI malformed");
   return encodeURIComponent(text.toWellFormed());
 }
 
@@ -34,7 +35,7 @@ function stringify(object?: any, sep?: string, eq?: string, options?: { encodeUR
   return fields.join(sep || "&");
 }
 
-function parse(query?: unknown, sep?: string, eq?: string, options?: { maxKeys?: number; decodeURIComponent?: Convert }) {
+function parse(query?: unknown, sep?: string, eq?: string, options?: ParseOptions) {
   const result: Record<string, string | string[]> = Object.create(null);
   if (typeof query !== "string") return result;
   const maxKeys = typeof options?.maxKeys === "number" ? options.maxKeys : 1000;

@@ -6,7 +6,10 @@ import { base64, base64url, type Codec, codecFor, utf16le, utf8 } from "../web/e
 import { Buffer } from "./buffer/buffer.ts";
 
 /** How long the sequence is that a UTF-8 lead byte begins, or 0 for any other byte. */
-const sequenceLength = (byte: number): number => (byte >= 0xf8 ? 0 : byte >= 0xf0 ? 4 : byte >= 0xe0 ? 3 : byte >= 0xc0 ? 2 : 0);
+function sequenceLength(byte: number): number {
+  const leadingOnes = Math.clz32(~(byte << 24));
+  return leadingOnes >= 2 && leadingOnes <= 4 ? leadingOnes : 0;
+}
 
 /** How many bytes at the end of `bytes` belong to a character that is not complete yet. */
 function incomplete(codec: Codec, bytes: Uint8Array): number {

@@ -7,7 +7,8 @@ import defer * as dom from "./dom_exception.ts";
 import { bytesOf, typedArrayKind } from "./encoding/bytes.ts";
 import { defineInterface } from "./webidl.ts";
 
-const SUBTLE = "decrypt deriveBits deriveKey digest encrypt exportKey generateKey importKey sign unwrapKey verify wrapKey";
+const SUBTLE =
+  "decrypt deriveBits deriveKey digest encrypt exportKey generateKey importKey sign unwrapKey verify wrapKey";
 const subtle = Object.fromEntries(
   SUBTLE.split(" ").map((name) => [name, () => Promise.reject(notSupported(`crypto.subtle.${name}()`))]),
 );

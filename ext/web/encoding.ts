@@ -69,7 +69,9 @@ export class TextDecoder {
   decode(input: unknown = new Uint8Array(0), options: { stream?: boolean } | null = null): string {
     const last = !toDictionary(options, "options").stream;
     const bytes = bytesOf(input);
-    if (bytes === undefined) throw invalidArgType("input", ["ArrayBuffer", "SharedArrayBuffer", "ArrayBufferView"], input);
+    if (bytes === undefined) {
+      throw invalidArgType("input", ["ArrayBuffer", "SharedArrayBuffer", "ArrayBufferView"], input);
+    }
     if (last && this.#decoder === undefined && this.#encoding === "utf-8") {
       const marked = !this.#ignoreBOM && bytes[0] === 0xef && bytes[1] === 0xbb && bytes[2] === 0xbf;
       const text = utf8.decode(bytes, marked ? 3 : 0);

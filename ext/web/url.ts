@@ -6,12 +6,13 @@ import { missingArgs } from "../base/errors.ts";
 import { markPlatformObject } from "../base/platform_object.ts";
 import defer * as blobs from "./blob.ts";
 import { linkParams, URLSearchParams } from "./url/search_params.ts";
-import { defineHidden, defineInterface, INSPECT, inspectAs } from "./webidl.ts";
+import { defineInterface, INSPECT, inspectAs } from "./webidl.ts";
 
 export { URLSearchParams };
 
 /** Takes a serialized URL apart. A path that begins with `//` and has no host is serialized after `/.`. */
-const PARTS = /^([^:]+:)(?:\/\/(?:([^:@/?#]*):?([^@/?#]*)@)?(\[[^\]]*\]|[^:/?#]*):?(\d*)|\/\.(?=\/\/))?([^?#]*)([^#]*)(.*)/;
+const PARTS =
+  /^([^:]+:)(?:\/\/(?:([^:@/?#]*)(?::([^@/?#]*))?@)?(\[[^\]]*\]|[^:/?#]*):?(\d*)|\/\.(?=\/\/))?([^?#]*)([^#]*)(.*)/;
 const TUPLE_ORIGIN = /^(?:https?|wss?|ftp):/;
 const TYPE = { name: "URL" };
 const SHOWN = "href origin protocol username password host hostname port pathname search searchParams hash".split(" ");
@@ -97,15 +98,22 @@ export class URL {
     return this.#current();
   }
 
+  [INSPECT](depth: number, options: InspectOptions): unknown {
+    if (depth < 0 || !(#href in this)) return this;
+    const fields = Object.fromEntries(SHOWN.map((key) => [key, this[key as keyof URL]]));
+    return inspectAs(this.constructor.name, fields, options.depth ?? null, options);
+  }
+
   get href(): string {
     return this.#current();
   }
 
   set href(value: string) {
+    const params = this.#params;
     this.#href = URL.#parse(`${value}`);
     this.#parts = undefined;
     this.#stale = false;
-    if (this.#params) this.#link(this.#params);
+    if (params) this.#link(params);
   }
 
   get origin(): string {
@@ -203,8 +211,3 @@ defineInterface(URL);
 for (const name of ["parse", "canParse", "createObjectURL", "revokeObjectURL"]) {
   Object.defineProperty(URL, name, { enumerable: true });
 }
-defineHidden(URL.prototype, INSPECT, function (this: URL, depth: number | null, options: InspectOptions) {
-  if (Object.hasOwn(this, "constructor") || (depth !== null && depth < 0)) return this;
-  const fields = Object.fromEntries(SHOWN.map((key) => [key, this[key as keyof URL]]));
-  return inspectAs(this.constructor.name, fields, options.depth ?? null, options);
-});

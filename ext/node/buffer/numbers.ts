@@ -127,6 +127,7 @@ function bigInteger(little: boolean, signed: boolean) {
   const min = signed ? -(2n ** 63n) : 0n;
   const max = min + 2n ** 64n - 1n;
   return reinterpreted<bigint>(new (signed ? BigInt64Array : BigUint64Array)(words.buffer), little, (value) => {
+    if (typeof value !== "bigint") throw invalidArgType("value", "bigint", value);
     if (value < min || value > max) throw badValue(value, 8, signed);
     return value;
   });

@@ -2,7 +2,8 @@
 
 import { op_get_non_index_property_names } from "ext:ops";
 import { codedError } from "../../base/errors.ts";
-import { ascii, base64, base64url, type Codec, codecFor, hex, latin1, utf16le, utf8 } from "../../web/encoding/codecs.ts";
+import type { Codec } from "../../web/encoding/codecs.ts";
+import { ascii, base64, base64url, codecFor, hex, latin1, utf16le, utf8 } from "../../web/encoding/codecs.ts";
 import defer * as inspection from "../util/inspect.ts";
 import { offsetOr, outOfBounds } from "./checks.ts";
 
@@ -45,7 +46,9 @@ export const textMethods = {
   write(this: Uint8Array, text: string, offset?: unknown, length?: unknown, encoding?: unknown): number {
     const size = this.length;
     if (offset === undefined) return write(utf8, text, this, 0, size);
-    if (length === undefined && typeof offset === "string") return write(codecFor(offset || undefined), text, this, 0, size);
+    if (length === undefined && typeof offset === "string") {
+      return write(codecFor(offset || undefined), text, this, 0, size);
+    }
     const at = offsetOr(0, offset, "offset", size);
     const named = typeof length === "string";
     const room = named ? size : offsetOr(size, length, "length", size);
@@ -57,7 +60,9 @@ export const textMethods = {
 for (const [name, codec] of Object.entries({ ascii, base64, base64url, latin1, hex, ucs2: utf16le, utf8 })) {
   Object.assign(textMethods, {
     [`${name}Slice`](this: Uint8Array, start = 0, end = this.length): string {
-      if (start < 0 || end < 0 || end > this.length) throw codedError(RangeError, "ERR_OUT_OF_RANGE", "Index out of range");
+      if (start < 0 || end < 0 || end > this.length) {
+        throw codedError(RangeError, "ERR_OUT_OF_RANGE", "Index out of range");
+      }
       return codec.decode(this, Math.trunc(start) || 0, Math.trunc(end) || 0);
     },
 

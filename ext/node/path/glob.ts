@@ -15,7 +15,10 @@ function expandBraces(pattern: string): string[] {
 
 function toSource(segment: string): string {
   return segment.replace(TOKEN, (token) => {
-    if (token[1] === "(") return `(?:${token.slice(2, -1).split("|").map(toSource).join("|")})${token[0].replace("@", "")}`;
+    if (token[1] === "(") {
+      const choices = token.slice(2, -1).split("|").map(toSource);
+      return `(?:${choices.join("|")})${token[0] === "@" ? "" : token[0]}`;
+    }
     if (token[0] === "*") return ".*";
     if (token === "?") return ".";
     if (token[0] !== "[" || token.length < 3) return RegExp.escape(token);

@@ -151,9 +151,12 @@ function resolveAgainst(base: Url, reference: string | Url): Url {
   const derive = (from: Url, changes: Partial<Url>) => complete(Object.assign(new Url(), from, changes));
   if (relative.protocol && relative.protocol !== base.protocol) {
     if (relative.host || !SLASHED.test(relative.protocol) || relative.protocol === "file:") return derive(relative, {});
-    return parse(`${relative.protocol}//${(relative.path ?? "").replace(/^\/+/, "")}${hash ?? ""}`);
+    // The first segment of the path is taken for the host.
+    const [, host, pathname] = /^\/*([^/]*)(.*)/s.exec(relative.pathname ?? "")!;
+    return derive(relative, { slashes: true, host, hostname: host, pathname: pathname || "/" });
   }
   if (relative.slashes && !relative.protocol) return derive(relative, { protocol: base.protocol });
+  if (relative.host === "." && !relative.slashes) return resolveAgainst(base, relative.href!.replace(/^[^:]*:/, ""));
   if (relative.host || relative.slashes) {
     const auth = relative.auth ?? (relative.host === base.host && relative.slashes ? base.auth : null);
     return derive(relative, { auth, pathname: relative.pathname && removeDots(relative.pathname, false) });
@@ -161,7 +164,8 @@ function resolveAgainst(base: Url, reference: string | Url): Url {
   if (!relative.pathname) return derive(base, search === null ? { hash } : { hash, search, query });
   if (base.protocol && !base.slashes && !SLASHED.test(base.protocol)) {
     const path = removeDots(merge(opaquePath(base), relative.pathname), false);
-    return derive(parse(base.protocol + path), { hash, search, query });
+    const parts = path.startsWith("/") ? { auth: null, host: "", hostname: "", pathname: path } : undefined;
+    return derive(parts ? base : parse(base.protocol + path), { ...parts, hash, search, query });
   }
   const pathname = removeDots(merge(base.pathname ?? (base.host ? "/" : ""), relative.pathname), !base.protocol);
   return derive(base, { hash, search, query, pathname: pathname || null });

@@ -158,6 +158,13 @@ export class URLSearchParams {
   toString(): string {
     return stateOf(this).pairs.map(([name, value]) => `${encode(name)}=${encode(value)}`).join("&");
   }
+
+  [INSPECT](depth: number, options: InspectOptions): string {
+    const { pairs } = stateOf(this);
+    if (depth < 0) return "[Object]";
+    const items = pairs.map((pair) => pair.map((text) => inspection.inspect(text, options)).join(" => "));
+    return items.length === 0 ? `${this.constructor.name} {}` : listing(this.constructor.name, items, options);
+  }
 }
 
 function listing(name: string, items: string[], options: InspectOptions): string {
@@ -198,9 +205,3 @@ defineInterface({ name: "URLSearchParams Iterator", prototype: ParamsIterator.pr
 
 defineInterface(URLSearchParams);
 defineHidden(URLSearchParams.prototype, Symbol.iterator, URLSearchParams.prototype.entries);
-defineHidden(URLSearchParams.prototype, INSPECT, function (this: object, depth: number, options: InspectOptions) {
-  const { pairs } = stateOf(this);
-  if (depth < 0) return "[Object]";
-  const items = pairs.map((pair) => pair.map((text) => inspection.inspect(text, options)).join(" => "));
-  return items.length === 0 ? `${this.constructor.name} {}` : listing(this.constructor.name, items, options);
-});
