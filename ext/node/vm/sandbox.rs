@@ -92,14 +92,24 @@ fn describe<'s>(
     })
 }
 
+/// What the sandbox refused fails. What it accepted is left for the global object to do as well.
+fn refuse_unless(done: bool, result: &mut v8::ReturnValue<v8::Boolean>) -> bool {
+    if !done {
+        result.set_bool(false);
+    }
+    !done
+}
+
 fn define<'s>(
     scope: &mut v8::PinScope<'s, '_>,
     key: Key<'s>,
     descriptor: &v8::PropertyDescriptor,
     arguments: Arguments<'s>,
-    _: v8::ReturnValue<v8::Boolean>,
+    mut result: v8::ReturnValue<v8::Boolean>,
 ) -> Intercepted {
-    intercept(&arguments, |sandbox| sandbox.define_property(scope, key, descriptor).map(|_| false))
+    intercept(&arguments, |sandbox| {
+        sandbox.define_property(scope, key, descriptor).map(|done| refuse_unless(done, &mut result))
+    })
 }
 
 fn delete<'s>(
@@ -108,13 +118,7 @@ fn delete<'s>(
     arguments: Arguments<'s>,
     mut result: v8::ReturnValue<v8::Boolean>,
 ) -> Intercepted {
-    intercept(&arguments, |sandbox| {
-        let refused = !sandbox.delete(scope, key.into())?;
-        if refused {
-            result.set_bool(false);
-        }
-        Some(refused)
-    })
+    intercept(&arguments, |sandbox| sandbox.delete(scope, key.into()).map(|done| refuse_unless(done, &mut result)))
 }
 
 fn enumerate<'s>(scope: &mut v8::PinScope<'s, '_>, arguments: Arguments<'s>, mut result: v8::ReturnValue<v8::Array>) {

@@ -17,4 +17,6 @@ assert.throws(() => vm.runInNewContext("eval('1')", {}, { contextCodeGeneration:
 assert.throws(() => vm.runInThisContext("null.a", { filename: "x.js", lineOffset: 4 }), { stack: /x\.js:5:6/ });
 assert.throws(() => new vm.Script("(", "y.js"), { name: "SyntaxError", stack: /y\.js:1/ });
 assert.equal(vm.compileFunction("return a + b", ["a"], { contextExtensions: [{ b: 2 }] })(1), 3);
+const fixed = Object.defineProperty({}, "a", { value: 1 });
+assert.throws(() => vm.runInNewContext("Object.defineProperty(this, 'a', { value: 2 })", fixed), /TypeError/);
 console.log("ok");
