@@ -139,7 +139,8 @@ function abridge(value: unknown): unknown {
   if (typeof value !== "string") return value;
   const lines = value.split("\n", 11);
   if (lines.length > 10) return `${lines.slice(0, 10).join("\n")}\n...`;
-  return value.length > 512 ? `${value.slice(0, 9488)}...` : value;
+  // Node keeps the end of a long line, not its start.
+  return value.length > 512 ? `${value.slice(512)}...` : value;
 }
 
 /** The message has the details, so `actual` and `expected` are only sketched. */

@@ -23,5 +23,7 @@ export function falsyCall(assertion: Function): string | undefined {
   Reflect.set(Error, "stackTraceLimit", limit);
   const site = op_throw_site(probe);
   if (!site?.source || String(site.file).startsWith("weft:")) return undefined;
-  return `The expression evaluated to a falsy value:\n\n  ${callAt(site.source, site.start)}\n`;
+  const escape = (control: string) => `\\u${control.charCodeAt(0).toString(16).padStart(4, "0")}`;
+  const call = callAt(site.source, site.start).replace(/(?!\t)\p{Cc}/gu, escape);
+  return `The expression evaluated to a falsy value:\n\n  ${call}\n`;
 }

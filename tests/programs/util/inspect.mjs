@@ -56,6 +56,12 @@ assert.throws(
   (error) => /^TypeError \[ERR_INVALID_ARG_TYPE\]: [^]* {\n {2}code: 'ERR_INVALID_ARG_TYPE'\n}$/.test(inspect(error)),
 );
 
+const view = new DataView(new ArrayBuffer(1));
+view.buffer.transfer();
+assert.match(inspect(view), /\(detached\)/);
+assert.equal(inspect(new Set([1]), { showHidden: true }), "Set(1) { 1 }");
+assert.doesNotMatch(inspect(Object.setPrototypeOf(new Error(), failure)), /cause/);
+
 let chain = {};
 for (let i = 0; i < 100_000; i++) chain = { chain };
 assert.match(inspect(chain, { depth: null }), /Inspection interrupted prematurely/);

@@ -16,14 +16,17 @@ function read(error: Error, key: Key): unknown {
   }
 }
 
-function stackOf(error: Error): string {
-  const stack = read(error, "stack");
-  if (stack && typeof stack === "string") return stack;
+function headingOf(error: Error): string {
   try {
     return Error.prototype.toString.call(error);
   } catch {
     return Object.prototype.toString.call(error);
   }
+}
+
+function stackOf(error: Error): string {
+  const stack = read(error, "stack");
+  return stack && typeof stack === "string" ? stack : headingOf(error);
 }
 
 export function errorKeys(error: Error, own: Key[], printer: Printer): Key[] {
@@ -34,7 +37,7 @@ export function errorKeys(error: Error, own: Key[], printer: Printer): Key[] {
     return typeof value !== "string" || stack.includes(value);
   };
   const keys = printer.options.showHidden ? own : own.filter((key) => !isTold(key));
-  if ("cause" in error && !keys.includes("cause")) keys.push("cause");
+  if (Object.hasOwn(error, "cause") && !keys.includes("cause")) keys.push("cause");
   if (Array.isArray(read(error, "errors")) && Object.hasOwn(error, "errors") && !keys.includes("errors")) {
     keys.push("errors");
   }
@@ -43,12 +46,14 @@ export function errorKeys(error: Error, own: Key[], printer: Printer): Key[] {
 
 /** A subclass often inherits `name`, so its stack starts with the name of its parent. This puts that right. */
 function withClassName(stack: string, error: Error, identity: Identity): string {
-  const name = String(read(error, "name") ?? "Error");
+  const given = read(error, "name") ?? "Error";
+  const name = String(given);
   if (identity.className === null) {
     const first = /^(?:[A-Z][\w ()[\]-]+(?=:|\n {4}at)|[\w-]*Error$)/.exec(stack)?.[0] ?? "";
-    return identity.label(first || "Error") + stack.slice(first.length);
+    return first ? identity.label(first) + stack.slice(first.length) : `${identity.label("Error")}: ${stack}`;
   }
   const startsWithName = stack.startsWith(name) && /^[:\n]?$/.test(stack.charAt(name.length));
+  if (typeof given !== "string") return stack.replace(name, () => `${name} [${identity.label("Error")}]`);
   if (!name.endsWith("Error") || !startsWithName) return stack;
   const label = identity.label("Error");
   return (label.includes(name) ? label : `${label} [${name}]`) + stack.slice(name.length);

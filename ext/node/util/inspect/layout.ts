@@ -56,6 +56,11 @@ export function inColumns(
   return rows.concat(entries.slice(cells.length));
 }
 
+/** Unlike `join`, this copies no text, which would be copied again at every level above. */
+function concatenate(entries: string[], separator: string): string {
+  return entries.length === 0 ? "" : entries.reduce((text, entry) => text + separator + entry);
+}
+
 function fitsOnLine(entries: string[], frame: Frame, reserved: number, options: Options): boolean {
   let room = options.breakLength - reserved;
   for (const entry of entries) {
@@ -71,7 +76,7 @@ export function packed(entries: string[], frame: Frame, options: Options, indent
   const start = head ? `${open} ${head}` : open;
   if (fitsOnLine(entries, frame, 0, options)) return `${start} ${entries.join(", ")} ${close}`;
   const margin = `\n${" ".repeat(indent + 2)}`;
-  return `${start}${start.length === 1 ? " " : margin}${entries.join(`,${margin}`)} ${close}`;
+  return `${start}${start.length === 1 ? " " : margin}${concatenate(entries, `,${margin}`)} ${close}`;
 }
 
 export function spaced(entries: string[], frame: Frame, mayJoin: boolean, options: Options, indent: number): string {
@@ -82,5 +87,5 @@ export function spaced(entries: string[], frame: Frame, mayJoin: boolean, option
     return `${start} ${entries.join(", ")} ${close}`;
   }
   const margin = `\n${" ".repeat(indent)}`;
-  return `${start}${margin}  ${entries.join(`,${margin}  `)}${margin}${close}`;
+  return `${start}${margin}  ${concatenate(entries, `,${margin}  `)}${margin}${close}`;
 }

@@ -39,6 +39,7 @@ const braced = (label: string, kind: string, keys: Key[], items?: Shape["items"]
 /** For an object that `head` describes fully unless it has properties. */
 const headed = (head: string, kind: string, keys: Key[]): Shape => ({ head, open: "{", close: "}", kind, keys });
 
+const isIterator = (object: object) => types.isMapIterator(object) || types.isSetIterator(object);
 const isPrototype = (object: object) => Object.hasOwn(object, "constructor");
 
 function ownKeys(object: object, showHidden: boolean): Key[] {
@@ -123,11 +124,9 @@ function collectionShape(object: object, identity: Identity, keys: Key[], printe
       isMap
         ? limited(Map.prototype.entries.call(object), size, printer, (entry) => mapEntry(entry, printer, level))
         : limited(Set.prototype.values.call(object), size, printer, (item) => printer.nested(item, level));
-    const withSize = (level: number) => [...items(level), ...internals({ size }, ["size"], printer, level)];
-    const shown = printer.options.showHidden ? withSize : size > 0 ? items : undefined;
-    return braced(identity.label(kind, size), kind, keys, shown);
+    return braced(identity.label(kind, size), kind, keys, size > 0 ? items : undefined);
   }
-  if (types.isMapIterator(object) || types.isSetIterator(object)) {
+  if (isIterator(object)) {
     const kind = types.isMapIterator(object) ? "Map Iterator" : "Set Iterator";
     const { paired, items } = iteratorPreview(object, printer);
     const tag = identity.tag && identity.tag !== kind ? `[${identity.tag}] ` : "";
@@ -138,6 +137,16 @@ function collectionShape(object: object, identity: Identity, keys: Key[], printe
     return braced(identity.label(kind), kind, keys, (level) => weakItems(object, printer, level));
   }
   return undefined;
+}
+
+function extentOf(view: DataView): object {
+  const { buffer } = view;
+  try {
+    return { byteLength: view.byteLength, byteOffset: view.byteOffset, buffer };
+  } catch {
+    // Its buffer is detached, or has shrunk.
+    return { byteLength: 0, buffer };
+  }
 }
 
 function promiseItems(promise: Promise<unknown>, printer: Printer, level: number): string[] {
@@ -156,7 +165,7 @@ export function shapeOf(object: object, identity: Identity, printer: Printer, br
     const label = functionLabel(object, identity);
     return headed(keys.length === 0 ? printer.style(label, "special") : label, "Function", keys);
   }
-  if (identity.className === "Object" && identity.tag === "") {
+  if (identity.className === "Object" && identity.tag === "" && !isIterator(object)) {
     return braced(types.isArgumentsObject(object) ? "[Arguments]" : "", "Object", keys);
   }
   if (types.isNativeError(object) || isInstance(object, Error)) {
@@ -179,7 +188,9 @@ export function shapeOf(object: object, identity: Identity, printer: Printer, br
     ]);
   }
   if (types.isDataView(object)) {
-    return labelled("DataView", (level) => internals(object, ["byteLength", "byteOffset", "buffer"], printer, level));
+    return labelled("DataView", (level) =>
+      internals(extentOf(object), ["byteLength", "byteOffset", "buffer"], printer, level),
+    );
   }
   if (types.isPromise(object)) return labelled("Promise", (level) => promiseItems(object, printer, level));
   if (types.isBoxedPrimitive(object)) return boxShape(object, identity, keys, printer);
