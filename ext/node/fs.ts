@@ -4,7 +4,9 @@ import { lacking } from "../base/errors.ts";
 import { defineLazy } from "../base/lazy.ts";
 import { validateFunction } from "../base/validate.ts";
 import { toTime } from "./fs/arguments.ts";
-import { callbackStyle, named, runAsync, runPromise, runSync, syncStyle, takeCallback, type Operation } from "./fs/calls.ts";
+import {
+  callbackStyle, named, runAsync, runPromise, runSync, syncStyle, takeCallback, type Operation,
+} from "./fs/calls.ts";
 import { constants } from "./fs/constants.ts";
 import { close, read, readv, write, writev } from "./fs/contents.ts";
 import defer * as copying from "./fs/copy.ts";
@@ -32,7 +34,9 @@ for (const [name, operation] of Object.entries<Operation>({ ...onPaths, ...onDes
 for (const [name, operation] of Object.entries<Operation<object>>({ read, readv, write, writev })) {
   const withCallback = (...args: unknown[]) => {
     const callback = takeCallback(args);
-    runAsync(operation(...args), (error, result) => callback(error, ...(result ? Object.values(result) : [0, args[1]])));
+    runAsync(operation(...args), (error, result) => {
+      callback(error, ...(result ? Object.values(result) : [0, args[1]]));
+    });
   };
   const count = name.startsWith("read") ? "bytesRead" : "bytesWritten";
   define(name, withCallback, (...args: unknown[]) => (runSync(operation(...args)) as Record<string, number>)[count]);
@@ -56,7 +60,7 @@ Object.assign(fs, {
   cpSync: (from: unknown, to: unknown, options?: unknown) => runSync(copying.cp(from, to, options, false)),
   createReadStream: (path: unknown, options?: unknown) => new ReadStream(path, options),
   createWriteStream: (path: unknown, options?: unknown) => new WriteStream(path, options),
-  ...lacking("fs", "glob", "globSync", "openAsBlob", "unwatchFile", "watch", "watchFile"),
+  ...lacking("fs", "glob", "globSync", "mkdtempDisposableSync", "openAsBlob", "unwatchFile", "watch", "watchFile"),
 });
 fs.exists[PROMISIFIED] = named("exists", (path: unknown) => runPromise(exists(path)));
 fs.realpath.native = fs.realpath;

@@ -14,7 +14,9 @@ function isIPv4(input: unknown): boolean {
 
 function isIPv6(input: unknown): boolean {
   // Less its zone, and with a closing IPv4 address as the two groups that it stands for.
-  const address = `${input}`.replace(/%[\da-z.:-]+$/i, "").replace(/(?<=:)[\d.]+$/, (end) => (isIPv4(end) ? "0:0" : end));
+  const address = `${input}`
+    .replace(/%[\da-z.:-]+$/i, "")
+    .replace(/(?<=:)[\d.]+$/, (end) => (isIPv4(end) ? "0:0" : end));
   const halves = address.split("::", 3);
   const groups = halves.flatMap((half) => (half === "" ? [] : half.split(":", 9)));
   const isComplete = halves.length === 1 ? groups.length === 8 : halves.length === 2 && groups.length < 8;

@@ -43,8 +43,12 @@ function normalize(args: unknown, options: unknown = {}): [string[], Options] {
 function toStdio(stdio: unknown): number[] {
   const choices = typeof stdio === "string" ? [stdio, stdio, stdio] : stdio;
   if (!Array.isArray(choices)) throw invalidArgValue("stdio", stdio);
-  if (choices.includes("ipc")) throw codedError(Error, "ERR_IPC_SYNC_FORK", "IPC cannot be used with synchronous forks");
-  if (choices.slice(3).some((choice) => choice && choice !== "ignore")) throw notSupported("A child's fourth descriptor");
+  if (choices.includes("ipc")) {
+    throw codedError(Error, "ERR_IPC_SYNC_FORK", "IPC cannot be used with synchronous forks");
+  }
+  if (choices.slice(3).some((choice) => choice && choice !== "ignore")) {
+    throw notSupported("A child's fourth descriptor");
+  }
   return [0, 1, 2].map((index) => {
     const choice = choices[index] ?? "pipe";
     if (choice === "pipe" || choice === "overlapped") return PIPE;
@@ -70,8 +74,12 @@ function toRequest(file: string, args: string[], options: Options) {
   if (typeof (shell ?? false) !== "boolean" && typeof shell !== "string") {
     throw invalidArgType("options.shell", ["boolean", "string"], shell);
   }
-  if (shell) [file, args] = [shell === true ? "/bin/sh" : word(shell, "options.shell"), ["-c", [file, ...args].join(" ")]];
-  validateBoolean(detached ?? false, "options.detached");
+  if (shell) {
+    [file, args] = [shell === true ? "/bin/sh" : word(shell, "options.shell"), ["-c", [file, ...args].join(" ")]];
+  }
+  for (const name of ["detached", "windowsHide", "windowsVerbatimArguments"]) {
+    validateBoolean(options[name] ?? false, `options.${name}`);
+  }
   validateInteger(uid ?? 0, "options.uid", 0, MAX_INT32);
   validateInteger(gid ?? 0, "options.gid", 0, MAX_INT32);
   validateInteger(timeout ?? 0, "timeout", 0);
@@ -101,7 +109,10 @@ export function spawnSync(file: unknown, givenArgs: unknown, givenOptions: unkno
   const input = encode(options.input ?? "", encoding, "options.stdio[0]");
   if (options.input && request.stdio[0] === IGNORE) request.stdio[0] = PIPE;
   const failure = (errno: number) => ({
-    error: Object.assign(briefSystemError(errno, `spawnSync ${request.file}`), { path: request.file, spawnargs: request.args }),
+    error: Object.assign(briefSystemError(errno, `spawnSync ${request.file}`), {
+      path: request.file,
+      spawnargs: request.args,
+    }),
   });
   let reply;
   try {
@@ -112,9 +123,10 @@ export function spawnSync(file: unknown, givenArgs: unknown, givenOptions: unkno
     return { ...failure(errno), status: null, signal: null, output: null, pid: 0, stdout: null, stderr: null };
   }
   const [pid, status = null, number, errno, ...bytes] = reply;
-  const [stdout, stderr] = bytes.map((each, index) => (request.stdio[index + 1] === PIPE ? decode(each, encoding) : null));
+  const [stdout, stderr] = bytes.map((each, i) => (request.stdio[i + 1] === PIPE ? decode(each, encoding) : null));
   const signal = Object.keys(signals).find((name) => signals[name] === number) ?? null;
-  return { ...(errno !== undefined && failure(errno)), status, signal, output: [null, stdout, stderr], pid, stdout, stderr };
+  const output = [null, stdout, stderr];
+  return { ...(errno !== undefined && failure(errno)), status, signal, output, pid, stdout, stderr };
 }
 
 export function execFileSync(file: unknown, givenArgs: unknown, givenOptions: unknown): Output {

@@ -38,7 +38,9 @@ export const toFile = (file: unknown): Path | number => (typeof file === "number
 
 export function toMode(mode: unknown, name = "mode"): number {
   if (typeof mode === "string") {
-    if (!/^[0-7]+$/.test(mode)) throw invalidArgValue(name, mode, "must be a 32-bit unsigned integer or an octal string");
+    if (!/^[0-7]+$/.test(mode)) {
+      throw invalidArgValue(name, mode, "must be a 32-bit unsigned integer or an octal string");
+    }
     mode = parseInt(mode, 8);
   }
   validateInteger(mode, name, 0, 2 ** 32 - 1);
@@ -87,7 +89,9 @@ export const isUtf8 = (encoding: unknown): boolean => encoding === "utf8" || enc
 /** Options, or just an encoding. */
 export function toOptions(given: unknown): Options {
   if (given === undefined || given === null || typeof given === "function") return {};
-  if (typeof given !== "string" && typeof given !== "object") throw invalidArgType("options", ["string", "Object"], given);
+  if (typeof given !== "string" && typeof given !== "object") {
+    throw invalidArgType("options", ["string", "Object"], given);
+  }
   const options = (typeof given === "string" ? { encoding: given } : given) as Options;
   const { encoding, signal } = options;
   if (encoding && !isUtf8(encoding) && encoding !== "buffer" && !buffer.Buffer.isEncoding(encoding)) {

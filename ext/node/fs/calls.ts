@@ -63,7 +63,7 @@ export function runAsync<T>(steps: Steps<T>, done: (error: Error | null, result?
     done(null, step.value);
   };
   const start = (call: Call | Promise<unknown>): void => {
-    if (Array.isArray(call)) offload((token) => op_fs(token, ...(call as [string])), resume);
+    if (Array.isArray(call)) offload((token) => op_fs(token, ...(call as [string, unknown])), resume);
     else call.then((result) => nextTick(resume, null, result), (error) => nextTick(resume, error ?? new Error()));
   };
   const first = steps.next();
@@ -77,7 +77,8 @@ export function runPromise<T>(steps: Steps<T>): Promise<T> {
   });
 }
 
-export const named = <F extends object>(name: string, method: F): F => Object.defineProperty(method, "name", { value: name });
+export const named = <F extends object>(name: string, method: F): F =>
+  Object.defineProperty(method, "name", { value: name });
 
 /** Removes the callback from the end of `args`. */
 export function takeCallback(args: unknown[]): (error: Error | null, ...results: unknown[]) => void {

@@ -5,7 +5,9 @@ import { validateBoolean, validateInteger, validateObject } from "../../base/val
 import { thisThread } from "../../event_loop/thread.ts";
 import defer * as buffer from "../buffer/buffer.ts";
 import process from "../process.ts";
-import { abortError, decode, isUtf8, MAX_INT32, toFd, toFile, toFlags, toMode, toOptions, toPath } from "./arguments.ts";
+import {
+  abortError, decode, isUtf8, MAX_INT32, toFd, toFile, toFlags, toMode, toOptions, toPath,
+} from "./arguments.ts";
 import { fail, type Data, type Steps } from "./calls.ts";
 import { descriptors } from "./tracking.ts";
 
@@ -96,13 +98,17 @@ export function* write(fd: unknown, data: any, ...args: any[]): Steps<{ bytesWri
 }
 
 function asBytes(views: unknown): Uint8Array[] {
-  if (!Array.isArray(views) || !views.every(ArrayBuffer.isView)) throw invalidArgType("buffers", "ArrayBufferView[]", views);
+  if (!Array.isArray(views) || !views.every(ArrayBuffer.isView)) {
+    throw invalidArgType("buffers", "ArrayBufferView[]", views);
+  }
   return views.map((view) => slice(view, 0, view.byteLength));
 }
 
 // These two make one call for all the buffers, so that they are as atomic as the system's.
 
-export function* readv(fd: unknown, buffers: unknown, position?: unknown): Steps<{ bytesRead: number; buffers: unknown }> {
+export function* readv(
+  fd: unknown, buffers: unknown, position?: unknown,
+): Steps<{ bytesRead: number; buffers: unknown }> {
   const [descriptor, targets] = [toFd(fd), asBytes(buffers)];
   const whole = new Uint8Array(targets.reduce((total, target) => total + target.length, 0));
   const bytesRead = yield* readInto(descriptor, whole, toWritePosition(position));
@@ -114,7 +120,9 @@ export function* readv(fd: unknown, buffers: unknown, position?: unknown): Steps
   return { bytesRead, buffers };
 }
 
-export function* writev(fd: unknown, buffers: unknown, position?: unknown): Steps<{ bytesWritten: number; buffers: unknown }> {
+export function* writev(
+  fd: unknown, buffers: unknown, position?: unknown,
+): Steps<{ bytesWritten: number; buffers: unknown }> {
   const call = [toFd(fd), buffer.Buffer.concat(asBytes(buffers)), toWritePosition(position)] as const;
   return { bytesWritten: call[1].length === 0 ? 0 : yield ["write", ...call], buffers };
 }

@@ -60,7 +60,9 @@ function* copy(from: string, to: string, options: Options, isRoot = false): Step
 
   if (source.isDirectory()) {
     if (existing === undefined) yield ["mkdir", to, 0o777, false];
-    for (const name of yield ["scandir", from, false, false]) yield* copy(path.join(from, name), path.join(to, name), options);
+    for (const name of yield ["scandir", from, false, false]) {
+      yield* copy(path.join(from, name), path.join(to, name), options);
+    }
     if (existing === undefined) yield ["chmod", to, Number(source.mode)];
   } else if (existing !== undefined && !options.force) {
     if (options.errorOnExist) throw refusal("CP_EEXIST", "Target already exists", "EEXIST", `${to} already exists`, to);

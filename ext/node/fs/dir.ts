@@ -1,6 +1,6 @@
 // `fs.opendir`. Unlike Node's, a `Dir` takes the whole listing when it is opened, and holds no descriptor.
 
-import { codedError } from "../../base/errors.ts";
+import { codedError, invalidThis, missingArgs } from "../../base/errors.ts";
 import { validateFunction, validateInteger } from "../../base/validate.ts";
 import { nextTick } from "../../event_loop/ticks.ts";
 import { toOptions, toPath } from "./arguments.ts";
@@ -23,11 +23,13 @@ export class Dir {
   #entries: Dirent[] | undefined;
 
   constructor(path: Path, entries: Dirent[]) {
+    if (path === undefined) throw missingArgs("path");
     this.#path = path;
     this.#entries = entries.reverse();
   }
 
   get path(): Path {
+    if (!(#path in this)) throw invalidThis("Dir");
     return this.#path;
   }
 
@@ -74,5 +76,6 @@ export function* opendir(path: unknown, given?: unknown): Steps<Dir> {
   const directory = toPath(path);
   const { bufferSize = 32, encoding, recursive } = toOptions(given);
   validateInteger(bufferSize, "options.bufferSize", 1, 2 ** 32 - 1);
-  return new Dir(directory, (yield* list("opendir", directory, { encoding, recursive, withFileTypes: true })) as Dirent[]);
+  const entries = yield* list("opendir", directory, { encoding, recursive, withFileTypes: true });
+  return new Dir(directory, entries as Dirent[]);
 }

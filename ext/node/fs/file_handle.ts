@@ -14,6 +14,9 @@ import { ReadStream, WriteStream } from "./stream_classes.ts";
 const CLOSED = -1;
 const WEB_CHUNK = 16384;
 
+/** The streams that are using each handle, and so keep it from being transferred. */
+const streamsOf = new WeakMap<object, Set<object>>();
+
 export class FileHandle extends EventEmitter {
   /** Absent once the handle has begun to close, or has been transferred. */
   #cell: Int32Array | undefined;
@@ -22,7 +25,7 @@ export class FileHandle extends EventEmitter {
 
   static readonly type: PlatformType<FileHandle, ArrayBufferLike> = {
     name: "FileHandle",
-    canTransfer: (handle) => handle.#cell !== undefined && handle.#pending.size === 0,
+    canTransfer: (handle) => handle.#cell !== undefined && handle.#pending.size === 0 && !streamsOf.get(handle)?.size,
     transfer(handle) {
       const data = handle.#cell!.buffer;
       handle.#cell = undefined;
@@ -107,6 +110,8 @@ export class FileHandle extends EventEmitter {
   writeFile(data: unknown, options?: unknown): Promise<void> {
     return this.#use("writeFile", async (fd) => {
       for await (const chunk of chunksOf(data)) await runPromise(contents.writeFile(fd, chunk, options));
+      const { signal } = toOptions(options);
+      if (signal?.aborted) throw abortError(signal);
     });
   }
 
@@ -185,7 +190,10 @@ export async function writeChunks(path: unknown, data: unknown, given: unknown, 
 }
 
 /** What a file stream needs of `node:fs`, done through `handle`. */
-export function callbacksOf(handle: FileHandle): object {
+export function callbacksOf(handle: FileHandle, stream: NodeJS.EventEmitter): object {
+  const users = streamsOf.get(handle) ?? new Set();
+  streamsOf.set(handle, users.add(stream));
+  stream.once("close", () => users.delete(stream));
   const adapt = (action: (...args: unknown[]) => Promise<unknown>) => (_fd: number, ...args: any[]) => {
     const done = args.pop();
     action(...args).then((count) => nextTick(done, null, count), (error) => nextTick(done, error));

@@ -6,9 +6,11 @@ import { constants } from "./constants.ts";
 import defer * as handles from "./file_handle.ts";
 import { onPaths } from "./operations.ts";
 
-const promises: Record<string, any> = { constants, ...lacking("fsPromises", "glob", "lchmod", "watch") };
+const promises: Record<string, any> = { constants, ...lacking("fsPromises", "glob", "lchmod", "mkdtempDisposable", "watch") };
 
-for (const [name, operation] of Object.entries<Operation>(onPaths)) promises[name] = named(name, promiseStyle(operation));
+for (const [name, operation] of Object.entries<Operation>(onPaths)) {
+  promises[name] = named(name, promiseStyle(operation));
+}
 
 promises.open = named("open", promiseStyle((path, flags, mode) => handles.open(path, flags, mode)));
 

@@ -11,7 +11,8 @@ function hollow<T>(name: "ReadStream" | "WriteStream"): StreamClass<T> {
     if (!filled) {
       const { Parent, members } = streams[name];
       Object.setPrototypeOf(Class, Parent);
-      Object.defineProperties(Object.setPrototypeOf(prototype, Parent.prototype), Object.getOwnPropertyDescriptors(members));
+      Object.setPrototypeOf(prototype, Parent.prototype);
+      Object.defineProperties(prototype, Object.getOwnPropertyDescriptors(members));
       filled = true;
     }
     return prototype;
@@ -24,7 +25,10 @@ function hollow<T>(name: "ReadStream" | "WriteStream"): StreamClass<T> {
     return stream;
   };
   const { prototype } = Object.defineProperty(Class, "name", { value: name });
-  const trigger = new Proxy({}, { get: (_, key, receiver) => Reflect.get(fill(), key, receiver) });
+  const trigger = new Proxy({}, {
+    get: (_, key, receiver) => Reflect.get(fill(), key, receiver),
+    set: (_, key, value, receiver) => Reflect.set(fill(), key, value, receiver),
+  });
   Object.setPrototypeOf(prototype, trigger);
   return Class as unknown as StreamClass<T>;
 }

@@ -18,6 +18,7 @@ const FS = Symbol("fs");
 /** Set while a read or a write is under way, to what must wait for it. */
 const BUSY = Symbol("busy");
 const FLUSH = Symbol("flush");
+const DESTROYED = "Cannot call write after a stream was destroyed";
 
 /** Sets what both kinds of stream have, and returns the options for the parent class. */
 function setUp(stream: FileStream, path: unknown, options: Options, flags: string, needed: string): Options {
@@ -30,9 +31,11 @@ function setUp(stream: FileStream, path: unknown, options: Options, flags: strin
   } else if (typeof fd === "number") {
     stream.fd = toFd(fd);
   } else if (fd instanceof handles.FileHandle) {
-    if (options.fs) throw codedError(Error, "ERR_METHOD_NOT_IMPLEMENTED", "The FileHandle with fs method is not implemented");
+    if (options.fs) {
+      throw codedError(Error, "ERR_METHOD_NOT_IMPLEMENTED", "The FileHandle with fs method is not implemented");
+    }
     stream.fd = fd.fd;
-    stream[FS] = handles.callbacksOf(fd);
+    stream[FS] = handles.callbacksOf(fd, stream as never);
     fd.once("close", () => stream.close());
   } else {
     throw invalidArgType("options.fd", ["number", "FileHandle"], fd);
@@ -46,7 +49,12 @@ function setUp(stream: FileStream, path: unknown, options: Options, flags: strin
 }
 
 /** Calls a function of the stream's file system. The file is not closed until it has finished. */
-function perform(stream: FileStream, name: string, args: unknown[], done: (error: Error | null, count: number) => void) {
+function perform(
+  stream: FileStream,
+  name: string,
+  args: unknown[],
+  done: (error: Error | null, count: number) => void,
+): void {
   const waiting: (() => void)[] = (stream[BUSY] = []);
   stream[FS][name](stream.fd, ...args, (error: Error | null, count: number) => {
     stream[BUSY] = undefined;
@@ -58,8 +66,10 @@ function perform(stream: FileStream, name: string, args: unknown[], done: (error
 function closeFile(stream: FileStream, error: Error | null, done: Done): void {
   const { fd } = stream;
   if (fd === null) return done(error);
-  stream.fd = null;
-  const close = (failure?: Error | null) => stream[FS].close(fd, (last?: Error) => done(last ?? failure ?? error));
+  const close = (failure?: Error | null) => {
+    stream[FS].close(fd, (last?: Error) => done(last ?? failure ?? error));
+    stream.fd = null;
+  };
   if (stream[FLUSH]) stream[FS].fsync(fd, close);
   else close();
 }
@@ -131,7 +141,7 @@ function writeWhole(stream: FileStream, data: Uint8Array, done: Done): void {
     if (stream.pos !== undefined) stream.pos += count;
     stream.bytesWritten += count;
     if (count === data.length) done();
-    else if (stream.destroyed) done(codedError(Error, "ERR_STREAM_DESTROYED", "Cannot call write after a stream was destroyed"));
+    else if (stream.destroyed) done(codedError(Error, "ERR_STREAM_DESTROYED", DESTROYED));
     else writeWhole(stream, data.subarray(count), done);
   });
 }

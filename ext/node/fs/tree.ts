@@ -11,7 +11,11 @@ import { Dirent } from "./stats.ts";
 type Name = string | Buffer;
 
 /** An error that is found by looking at a file, where no system call failed. */
-export function fileError(code: string, summary: string, info: { code: string; errno: number; syscall: string; path: string; message: string }): Error {
+export function fileError(
+  code: string,
+  summary: string,
+  info: { code: string; errno: number; syscall: string; path: string; message: string },
+): Error {
   const { errno, syscall, path } = info;
   const error = codedError(Error, code, `${summary}: ${syscall} returned ${info.code} (${info.message}) ${path}`);
   return Object.assign(error, { name: "SystemError", info, errno, syscall, path });

@@ -22,7 +22,11 @@ export const release = { name: "node" };
 
 export const config = Object.freeze({
   target_defaults: Object.freeze({ default_configuration: "Release" }),
-  variables: Object.freeze({ host_arch: arch, target_arch: arch, v8_enable_i18n_support: Number("Intl" in globalThis) }),
+  variables: Object.freeze({
+    host_arch: arch,
+    target_arch: arch,
+    v8_enable_i18n_support: Number("Intl" in globalThis),
+  }),
 });
 
 export const features = {
@@ -42,4 +46,5 @@ function scriptOf(entry: Entry, cwd: string): string[] {
   return thisThread.isMain ? [] : ["[worker eval]"];
 }
 
-export const argv = (entry: Entry, args: string[], cwd: string): string[] => [execPath, ...scriptOf(entry, cwd), ...args];
+export const argv = (entry: Entry, args: string[], cwd: string): string[] =>
+  [execPath, ...scriptOf(entry, cwd), ...args];

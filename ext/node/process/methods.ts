@@ -117,4 +117,5 @@ export function _rawDebug(...values: unknown[]): void {
   op_process("write", 2, `${formatting.format(...values)}\n`);
 }
 
-export const { binding, dlopen, getActiveResourcesInfo } = lacking("process", "binding", "dlopen", "getActiveResourcesInfo");
+export const { binding, dlopen, getActiveResourcesInfo } =
+  lacking("process", "binding", "dlopen", "getActiveResourcesInfo");

@@ -30,4 +30,14 @@ assert.ok(source instanceof Readable && source instanceof fs.ReadStream);
 await pipeline(source, (await fs.promises.open(`${root}/copy`, "w")).createWriteStream());
 assert.ok(fs.readFileSync(`${root}/copy`).equals(data.subarray(5, 300_001)));
 await assert.rejects(fs.createReadStream(`${root}/none`).toArray(), { code: "ENOENT" });
+
+const controller = new AbortController();
+const writing = fs.promises.writeFile(file, [], { signal: controller.signal });
+controller.abort();
+await assert.rejects(writing, { name: "AbortError" });
+
+const streamed = await fs.promises.open(file);
+const reader = streamed.createReadStream();
+assert.throws(() => structuredClone(streamed, { transfer: [streamed] }), { name: "DataCloneError" });
+await reader.toArray();
 console.log("ok");

@@ -4,7 +4,11 @@ import { tmpdir } from "node:os";
 import { pathToFileURL } from "node:url";
 import { promisify } from "node:util";
 
-const styles = [(name) => async (...args) => fs[`${name}Sync`](...args), (name) => promisify(fs[name]), (name) => fs.promises[name]];
+const styles = [
+  (name) => async (...args) => fs[`${name}Sync`](...args),
+  (name) => promisify(fs[name]),
+  (name) => fs.promises[name],
+];
 
 for (const style of styles) {
   const it = new Proxy({}, { get: (_, name) => style(name) });
@@ -22,7 +26,8 @@ for (const style of styles) {
     await it.chmod(file, "640");
     await it.utimes(file, 1.5, new Date(2000));
     const status = await it.stat(file);
-    assert.deepEqual([status.size, status.mode & 0o777, status.atimeMs, status.mtime], [2, 0o640, 1500, new Date(2000)]);
+    assert.deepEqual([status.size, status.mode & 0o777], [2, 0o640]);
+    assert.deepEqual([status.atimeMs, status.mtime], [1500, new Date(2000)]);
     assert.equal((await it.stat(file, { bigint: true })).mtimeNs, 2_000_000_000n);
 
     await it.symlink("b/file", `${root}/a/link`);

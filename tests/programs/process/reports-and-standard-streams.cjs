@@ -16,7 +16,8 @@ assert.equal(run(warn, { flags: ["--no-warnings"] }).stderr, "");
 
 const input = "line é\n".repeat(100_000);
 assert.equal(run("process.stdin.pipe(process.stdout)", { input }).stdout, input);
-const patched = "const { write } = process.stdout; process.stdout.write = (text) => write.call(process.stdout, `>${text}`)";
+const patched =
+  "const { write } = process.stdout; process.stdout.write = (text) => write.call(process.stdout, `>${text}`)";
 assert.equal(run(`${patched}; console.log(1)`).stdout, ">1\n");
 
 // The input stays open and silent until the program has ended.
