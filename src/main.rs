@@ -35,6 +35,7 @@ struct Cli {
 }
 
 fn main() {
+    weft_event_loop::allocator::keep_freed_memory();
     let code = run().unwrap_or_else(|error| {
         eprintln!("weft: {error}");
         1

@@ -1,6 +1,6 @@
 // Packing a value with its transfer list, and `structuredClone`.
 
-import { op_is_array_buffer, op_pack } from "ext:ops";
+import { op_is_array_buffer, op_loop_back, op_pack } from "ext:ops";
 import { hot } from "../base/hot.ts";
 import { hooks } from "../base/hooks.ts";
 import { platformTypeOf, type PlatformType } from "../base/platform_object.ts";
@@ -59,12 +59,14 @@ export function toTransferList(argument: unknown): readonly object[] {
 export function structuredClone<T>(value: T, options: { transfer?: Iterable<object> } | null = null): T {
   if (arguments.length === 0) refusals.refuseNoValue();
   if (options === null) {
-    pack(value);
+    const status = hot.clonePlain(value);
+    if (status > 0) return unpack(status) as T;
+    op_pack(value, NONE);
   } else {
     const transfer = isObject(options) ? options.transfer : refusals.refuseOptions();
     pack(value, transfer === undefined ? NONE : isIterable(transfer) ? [...transfer] : refusals.refuseOptions("transfer"));
   }
-  return unpack(hot.loopBack()) as T;
+  return unpack(op_loop_back()) as T;
 }
 
 const revive = ([name, data]: [string, unknown]): object => registry.platformType(name).revive!(data);

@@ -27,13 +27,13 @@ pub const SOURCES: &str = env!("CARGO_MANIFEST_DIR");
 
 pub const HOT_OPS: &[HotOp] = &[
     hot_op!("fillFromInbox" = inbox::fill(target: v8::Local<v8::Value>, start: u32) -> ()),
-    hot_op!("loopBack" = outbox::loop_back() -> i32),
+    hot_op!("clonePlain" = outbox::clone_plain(value: v8::Local<v8::Value>) -> i32),
     hot_op!("packPlain" = outbox::pack_plain(value: v8::Local<v8::Value>) -> bool),
 ];
 
 deno_core::extension!(
     weft_clone,
-    ops = [inbox::op_inbox_open, inbox::op_inbox_text, inbox::op_inbox_trim, outbox::op_pack, shapes::op_shape_keys,],
+    ops = [inbox::op_inbox_open, inbox::op_inbox_text, inbox::op_inbox_trim, outbox::op_loop_back, outbox::op_pack, shapes::op_shape_keys,],
     state = |state| state.put(ThreadState),
 );
 

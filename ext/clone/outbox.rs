@@ -91,9 +91,15 @@ pub fn op_pack<'s>(
 }
 
 /// Moves the packed message to this thread's own inbox, and returns its status.
-#[inline]
-pub fn loop_back() -> i32 {
+#[op2(fast)]
+pub fn op_loop_back() -> i32 {
     take(inbox::put)
+}
+
+/// [`pack_plain`] and [`op_loop_back`] in one call. Zero if the value is not plain.
+#[inline]
+pub fn clone_plain(value: v8::Local<v8::Value>) -> i32 {
+    if pack_plain(value) { take(inbox::put) } else { 0 }
 }
 
 fn elements<'s>(scope: &v8::PinScope<'s, '_>, array: v8::Local<v8::Array>) -> Option<Vec<Local<'s>>> {

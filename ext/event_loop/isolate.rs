@@ -8,7 +8,7 @@ use weft_base::hooks;
 use weft_base::hot::{self, HotOp};
 
 use crate::thread::{self, ORIGIN, Outcome, Terminator, Thread};
-use crate::{Limits, callbacks, memory, platform, poll, rejections};
+use crate::{Limits, allocator, callbacks, memory, platform, poll, rejections};
 
 /// What every isolate of the process is made from.
 pub struct Blueprint {
@@ -45,6 +45,7 @@ pub(crate) fn blueprint() -> &'static Blueprint {
 /// The body of a JavaScript thread.
 pub(crate) fn live(thread: &Arc<Thread>, limits: Limits) {
     let mut runtime = boot(thread, limits);
+    allocator::note_freed();
     let launch = poll::await_launch(thread);
     launch.environment.adopt();
     let interrupt = Terminator(runtime.v8_isolate().thread_safe_handle());
@@ -62,6 +63,7 @@ pub(crate) fn live(thread: &Arc<Thread>, limits: Limits) {
     platform::unregister(runtime.v8_isolate());
     poll::discard_events(thread);
     drop(runtime);
+    allocator::note_freed();
     (launch.ended)(outcome);
 }
 

@@ -1,5 +1,6 @@
 //! One isolate's life: its thread, its event loop, what keeps it alive and how it ends.
 
+pub mod allocator;
 mod atomics;
 pub mod blocking;
 mod callbacks;

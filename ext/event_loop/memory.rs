@@ -43,6 +43,7 @@ pub fn note_shared(isolate: &mut v8::Isolate, store: &v8::BackingStore) {
 }
 
 extern "C" fn settle(mut isolate: v8::UnsafeRawIsolatePtr, _: v8::GCType, _: v8::GCCallbackFlags, _: *mut c_void) {
+    crate::allocator::note_freed();
     let bytes = CHARGES.with_borrow_mut(|charges| {
         charges.previous = mem::take(&mut charges.current);
         mem::take(&mut charges.bytes)

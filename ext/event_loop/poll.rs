@@ -7,6 +7,7 @@ use std::time::{Duration, Instant, SystemTime};
 use deno_core::{op2, v8};
 use weft_sync::spin::Spinner;
 
+use crate::allocator;
 use crate::thread::{self, Completion, Event, Launch, ORIGIN, Thread};
 
 /// What `op_loop_next` returns besides tokens.
@@ -41,7 +42,8 @@ impl Poll {
         if timeout != Some(Duration::ZERO) && self.batch.is_empty() && !thread.doorbell.is_rung() {
             let start = Instant::now();
             let task_due = self.delayed.first_key_value().map(|(&(due, _), _)| due);
-            let deadline = [timeout.map(|timeout| start + timeout), task_due].into_iter().flatten().min();
+            let trim_due = (allocator::wants_trim()).then(|| start + allocator::REST);
+            let deadline = [timeout.map(|timeout| start + timeout), task_due, trim_due].into_iter().flatten().min();
             thread.begin_idle(start);
             if !self.spinner.spin(start, deadline, || thread.doorbell.is_rung()) {
                 thread.doorbell.park(deadline);
@@ -49,6 +51,9 @@ impl Poll {
             let waited = start.elapsed();
             self.spinner.record(waited);
             thread.end_idle(waited);
+            if trim_due.is_some() && waited >= allocator::REST && !thread.doorbell.is_rung() {
+                allocator::trim();
+            }
         }
         if thread.doorbell.is_rung() {
             thread.doorbell.take(&mut self.batch);

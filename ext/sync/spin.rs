@@ -1,8 +1,8 @@
 //! When a thread may spin before it sleeps. This is a matter of speed only: no protocol depends on it.
 //!
 //! Waking a parked thread costs a hundred times more than a message does. So a thread spins, but only
-//! while another thread is running that could answer, no thread is short of a core, and its own recent
-//! waits were brief.
+//! while another is awake that could answer, a core is free of real work, and its own recent waits
+//! were brief.
 
 use std::cell::Cell;
 use std::hint;
@@ -17,12 +17,16 @@ use crossbeam::utils::CachePadded;
 const SPIN: Duration = Duration::from_micros(60);
 /// A wait this brief would have ended within the spin, had neither side needed waking.
 const BRIEF: Duration = Duration::from_micros(120);
-/// After this long, offer the core around: the kernel may have queued the other thread behind this one.
+/// After this long, or at once if threads outnumber cores, a spinner offers its core to the others.
 const POLITE: Duration = Duration::from_micros(4);
-/// How many long waits in a row stop a thread from spinning.
-const PATIENCE: u8 = 2;
+/// A brief wait raises a thread's confidence by one, and a long one lowers it by two. So it takes a
+/// run of brief waits to start spinning, and sparse traffic, where every other wait is long, never does.
+const CONFIDENT: u8 = 2;
+const MAX_CONFIDENCE: u8 = 4;
 
 static AWAKE: CachePadded<AtomicIsize> = CachePadded::new(AtomicIsize::new(0));
+/// Those of the awake threads that are only offering their cores around.
+static YIELDING: CachePadded<AtomicIsize> = CachePadded::new(AtomicIsize::new(0));
 static CORES: LazyLock<usize> = LazyLock::new(|| thread::available_parallelism().map_or(1, usize::from));
 
 /// How many threads can run at once, under the process's CPU quota and affinity.
@@ -78,42 +82,45 @@ impl Drop for OnDrop {
 /// What one thread remembers of its recent waits.
 #[derive(Default)]
 pub struct Spinner {
-    patience: Cell<u8>,
+    confidence: Cell<u8>,
 }
 
 impl Spinner {
     pub const fn new() -> Self {
-        Self { patience: Cell::new(0) }
+        Self { confidence: Cell::new(0) }
     }
 
     /// Spins, if that is likely to pay, for a wait that began at `start`. True if `ready` came true.
     #[inline]
     pub fn spin(&self, start: Instant, deadline: Option<Instant>, ready: impl Fn() -> bool) -> bool {
-        if self.patience.get() == 0 {
+        if self.confidence.get() < CONFIDENT {
             return false;
         }
         let end = deadline.map_or(start + SPIN, |deadline| deadline.min(start + SPIN));
-        while AWAKE.load(Relaxed) > 1 && idle_cores() >= 0 {
+        let has_company = || AWAKE.load(Relaxed) > 1;
+        while has_company() && idle_cores() >= 0 {
             for _ in 0..32 {
                 if ready() {
                     return true;
                 }
                 hint::spin_loop();
             }
-            let now = Instant::now();
-            if now >= end {
+            if Instant::now() >= end.min(start + POLITE) {
                 break;
             }
-            if now >= start + POLITE {
-                thread::yield_now();
-            }
         }
+        YIELDING.fetch_add(1, Relaxed);
+        while !ready() && has_company() && idle_cores() + YIELDING.load(Relaxed) > 0 && Instant::now() < end {
+            thread::yield_now();
+        }
+        YIELDING.fetch_sub(1, Relaxed);
         ready()
     }
 
     /// Notes how long a wait took, spinning and sleeping together.
     #[inline]
     pub fn record(&self, waited: Duration) {
-        self.patience.set(if waited < BRIEF { PATIENCE } else { self.patience.get().saturating_sub(1) });
+        let confidence = self.confidence.get();
+        self.confidence.set(if waited < BRIEF { MAX_CONFIDENCE.min(confidence + 1) } else { confidence.saturating_sub(2) });
     }
 }
