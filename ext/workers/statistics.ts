@@ -1,16 +1,12 @@
 // What a parent can learn of its worker's use of time and memory.
 
-import { op_loop_result, op_worker_idle_time, op_worker_usage } from "ext:ops";
+import { op_loop_result, op_worker_idle_time, op_worker_usage, type Usage } from "ext:ops";
 import { codedError } from "../base/errors.ts";
 import { validateNumber, validateObject } from "../base/validate.ts";
 import { addSource, removeSource } from "../event_loop/loop.ts";
 import { Hold } from "../event_loop/liveness.ts";
 import type { WorkerThread } from "./thread.ts";
 import defer * as utilization from "../node/perf_hooks/utilization.ts";
-
-interface Usage extends NodeJS.CpuUsage {
-  heap: [name: string, value: number][];
-}
 
 const notRunning = () => codedError(Error, "ERR_WORKER_NOT_RUNNING", "Worker instance not running");
 
