@@ -12,12 +12,13 @@ use weft_base::lower;
 #[path = "src/extensions.rs"]
 mod extensions;
 
-const SOURCES: [(&str, &str); 8] = [
+const SOURCES: [(&str, &str); 9] = [
     ("ext/base", weft_base::SOURCES),
     ("ext/clone", weft_clone::SOURCES),
     ("ext/event_loop", weft_event_loop::SOURCES),
     ("ext/loader", weft_loader::SOURCES),
     ("ext/node", weft_node::SOURCES),
+    ("ext/parallel", weft_parallel::SOURCES),
     ("ext/web", weft_web::SOURCES),
     ("ext/workers", weft_workers::SOURCES),
     ("src", concat!(env!("CARGO_MANIFEST_DIR"), "/src")),

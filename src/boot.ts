@@ -5,6 +5,7 @@ import { hooks } from "../ext/base/hooks.ts";
 import { finishBoot } from "../ext/clone/decode.ts";
 import { installAtomicsWait } from "../ext/event_loop/atomics.ts";
 import { runLoop } from "../ext/event_loop/loop.ts";
+import { thisThread } from "../ext/event_loop/thread.ts";
 import { runEntry, type Entry } from "../ext/loader/entry.ts";
 import { flags, parseFlags } from "../ext/node/flags.ts";
 import process, { setUpProcess } from "../ext/node/process.ts";
@@ -14,6 +15,8 @@ import { becomeWorker, type WorkerHandles } from "../ext/workers/inside.ts";
 import type { WorkerProgram } from "../ext/workers/protocol.ts";
 import "../ext/event_loop/stack.ts";
 import "./globals.ts";
+import defer * as poolWorker from "../ext/parallel/pool/worker.ts";
+import type { WorkerSettings } from "../ext/parallel/pool/client.ts";
 
 interface Program {
   entry: Entry;
@@ -22,22 +25,41 @@ interface Program {
   flagWords: string[];
 }
 
-function start({ entry, args, execArgv }: Program | WorkerProgram): void {
+/** What Rust starts a pool's thread with: its id, and the JSON of its settings. */
+type PoolHandles = [id: number, settings: string];
+
+function setUp(entry: Entry, args: string[], execArgv: string[]): void {
   if (flags.exposeGc) globalThis.gc = (() => op_collect_garbage()) as NodeJS.GCFunction;
   setUpProcess(entry, args, execArgv);
-  runEntry(entry);
 }
 
-function startMain(program: Program): void {
+function startMain({ entry, args, execArgv, flagWords }: Program): void {
   const nodeOptions = op_env_get("NODE_OPTIONS");
-  if (nodeOptions || program.flagWords.length > 0) Object.assign(flags, parseFlags(program.flagWords, nodeOptions));
-  start(program);
+  if (nodeOptions || flagWords.length > 0) Object.assign(flags, parseFlags(flagWords, nodeOptions));
+  setUp(entry, args, execArgv);
+  runEntry(entry);
 }
 
 function startWorker(program: WorkerProgram): void {
   Object.assign(flags, program.flags);
-  describeThisWorker();
-  start(program);
+  describeThisWorker(program.workerData, program.resourceLimits);
+  setUp(program.entry, program.args, program.execArgv);
+  runEntry(program.entry);
+}
+
+function startPoolWorker([id, json]: PoolHandles): void {
+  const settings: WorkerSettings = JSON.parse(json);
+  Object.assign(thisThread, { id, isMain: false, name: settings.name });
+  Object.assign(flags, settings.flags);
+  describeThisWorker(undefined, settings.resourceLimits);
+  setUp({ kind: "eval", source: "", name: "[pool]" }, [], settings.execArgv);
+  poolWorker.serve(settings.entry);
+}
+
+function start(launch: Program | WorkerHandles | PoolHandles): void {
+  if (!Array.isArray(launch)) startMain(launch);
+  else if (launch.length === 2) startPoolWorker(launch);
+  else becomeWorker(launch, startWorker);
 }
 
 hooks.booted = () => {
@@ -45,7 +67,7 @@ hooks.booted = () => {
   finishBoot();
 };
 
-hooks.main = (launch: Program | WorkerHandles) => {
-  runLoop(() => (Array.isArray(launch) ? becomeWorker(launch, startWorker) : startMain(launch)));
+hooks.main = (launch: Parameters<typeof start>[0]) => {
+  runLoop(() => start(launch));
   finish(process);
 };

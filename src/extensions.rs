@@ -8,6 +8,7 @@ pub fn all() -> Vec<Extension> {
         weft_event_loop::weft_event_loop::init(),
         weft_clone::weft_clone::init(),
         weft_workers::weft_workers::init(),
+        weft_parallel::weft_parallel::init(),
         weft_loader::weft_loader::init(),
         weft_web::weft_web::init(),
         weft_node::weft_node::init(),

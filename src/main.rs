@@ -36,6 +36,8 @@ struct Cli {
 
 fn main() {
     weft_event_loop::allocator::keep_freed_memory();
+    // SAFETY: ignoring a signal installs no handler. A write past the limit on file size then fails with `EFBIG`.
+    unsafe { libc::signal(libc::SIGXFSZ, libc::SIG_IGN) };
     let code = run().unwrap_or_else(|error| {
         eprintln!("weft: {error}");
         1

@@ -77,6 +77,7 @@ impl Output for () {
 outputs! {
     bool: Bool, set_bool;
     i32: Int32, set_int32;
+    f64: Float64, set_double;
 }
 
 /// Declares the function `$function` as the hot op `$name`.

@@ -18,6 +18,16 @@ pub struct Foreign {
     bytes: Vec<u8>,
     shared: Vec<Memory>,
     modules: Vec<Arc<v8::CompiledWasmModule>>,
+    carried: Vec<Arc<dyn Send + Sync>>,
+}
+
+thread_local! {
+    static CARRIED: RefCell<Vec<Arc<dyn Send + Sync>>> = const { RefCell::new(Vec::new()) };
+}
+
+/// Keeps `object` alive for as long as the message. Call it from a platform type's `clone`.
+pub fn carry(object: Arc<dyn Send + Sync>) {
+    CARRIED.with_borrow_mut(|carried| carried.push(object));
 }
 
 /// The private symbol of `platform_object.ts`.
@@ -103,6 +113,7 @@ impl v8::ValueSerializerImpl for Writer<'_, '_> {
         }
         serializer.write_uint32(CLONED);
         let state = hooks::call(scope, "clonePlatformObject", &[object.into(), self.root])?;
+        self.foreign.borrow_mut().carried.extend(CARRIED.take());
         serializer.write_value(scope.get_current_context(), state)
     }
 

@@ -60,7 +60,11 @@ pub fn clear() {
 #[inline]
 pub fn put(letter: Letter) -> i32 {
     INBOX.with_borrow_mut(|inbox| {
-        if matches!(letter, Letter::Inline(words) if inbox.load(words)) {
+        let plain = match &letter {
+            Letter::Inline(words) => Some(*words),
+            Letter::Parcel(message) => Some(&message.words[..]).filter(|_| message.attachments.is_empty()),
+        };
+        if plain.is_some_and(|words| inbox.load(words)) {
             return READY;
         }
         inbox.sealed = Some(letter.into_message());

@@ -11,12 +11,14 @@ mod foreign;
 mod format;
 mod heap;
 mod identity;
-mod inbox;
+pub mod inbox;
 pub mod message;
 mod outbox;
 mod shapes;
 mod text;
 mod words;
+
+pub use foreign::carry;
 
 use deno_core::v8;
 use weft_base::hot::HotOp;
@@ -33,7 +35,15 @@ pub const HOT_OPS: &[HotOp] = &[
 
 deno_core::extension!(
     weft_clone,
-    ops = [inbox::op_inbox_open, inbox::op_inbox_text, inbox::op_inbox_trim, outbox::op_loop_back, outbox::op_pack, shapes::op_shape_keys,],
+    ops = [
+        inbox::op_inbox_open,
+        inbox::op_inbox_text,
+        inbox::op_inbox_trim,
+        outbox::op_forbid_detaching,
+        outbox::op_loop_back,
+        outbox::op_pack,
+        shapes::op_shape_keys,
+    ],
     state = |state| state.put(ThreadState),
 );
 

@@ -1,6 +1,6 @@
 // `markAsUntransferable` and `markAsUncloneable`.
 
-import { op_private_symbol } from "ext:ops";
+import { op_forbid_detaching, op_private_symbol } from "ext:ops";
 import { markPlatformObject, platformTypeOf } from "../base/platform_object.ts";
 
 const UNTRANSFERABLE = op_private_symbol("weft.untransferable");
@@ -13,6 +13,7 @@ export const isObject = (value: unknown): value is object =>
 
 export function markAsUntransferable(value: unknown): void {
   if (isObject(value)) (value as Marked)[UNTRANSFERABLE] = true;
+  op_forbid_detaching(value);
 }
 
 export function isMarkedAsUntransferable(value: unknown): boolean {

@@ -50,6 +50,43 @@ impl Letter<'_> {
     }
 }
 
+const PACKET_WORDS: usize = 22;
+
+/// One message by itself, for a queue that is not a [`Mailbag`]. A small one needs no allocation.
+pub enum Packet {
+    Inline(u8, [u32; PACKET_WORDS]),
+    Parcel(Box<Message>),
+}
+
+impl From<Letter<'_>> for Packet {
+    #[inline]
+    fn from(letter: Letter) -> Self {
+        match letter {
+            Letter::Inline(words) if words.len() <= PACKET_WORDS => {
+                let mut padded = [0; PACKET_WORDS];
+                padded[..words.len()].copy_from_slice(words);
+                Self::Inline(words.len() as u8, padded)
+            }
+            letter => Self::Parcel(letter.into_message()),
+        }
+    }
+}
+
+impl Packet {
+    /// The message of an integer of up to 31 bits.
+    pub fn of_integer(integer: i32) -> Self {
+        Letter::Inline(&[(integer << 1) as u32]).into()
+    }
+
+    #[inline]
+    pub fn open<T>(self, read: impl FnOnce(Letter) -> T) -> T {
+        match self {
+            Self::Inline(length, words) => read(Letter::Inline(&words[..length.into()])),
+            Self::Parcel(message) => read(Letter::Parcel(message)),
+        }
+    }
+}
+
 #[derive(Default)]
 pub struct Mailbag {
     /// For each message, its length and its words, or else 0 for the next of the parcels.

@@ -5,6 +5,7 @@ declare module "ext:ops" {
     fillFromInbox(target: ArrayBufferView, start: number): void;
   }
 
+  export function op_forbid_detaching(value: unknown): void;
   export function op_inbox_open(): unknown[];
   export function op_inbox_text(start: number, length: number, wide: boolean): string;
   export function op_inbox_trim(): boolean;

@@ -102,6 +102,14 @@ pub fn clone_plain(value: v8::Local<v8::Value>) -> i32 {
     if pack_plain(value) { take(inbox::put) } else { 0 }
 }
 
+/// Makes `transfer()` throw too, if `value` is an `ArrayBuffer`.
+#[op2(nofast)]
+pub fn op_forbid_detaching(scope: &mut v8::PinScope, value: v8::Local<v8::Value>) {
+    if let Some(buffer) = value.try_cast::<v8::ArrayBuffer>().ok().filter(|_| is_detachable(&value)) {
+        buffer.set_detach_key(v8::Symbol::new(scope, None).into());
+    }
+}
+
 fn elements<'s>(scope: &v8::PinScope<'s, '_>, array: v8::Local<v8::Array>) -> Option<Vec<Local<'s>>> {
     (0..array.length()).map(|index| array.get_index(scope, index)).collect()
 }

@@ -3,6 +3,7 @@
 import type { PlatformType } from "../base/platform_object.ts";
 import defer * as fileHandle from "../node/fs/file_handle.ts";
 import defer * as histogram from "../node/perf_hooks/histogram.ts";
+import defer * as sync from "../parallel/sync.ts";
 import defer * as blob from "../web/blob.ts";
 import defer * as abortTransfer from "../web/abort_transfer.ts";
 import defer * as domException from "../web/dom_exception.ts";
@@ -18,6 +19,7 @@ const TYPES: Record<string, () => PlatformType> = {
   FileHandle: () => fileHandle.fileHandleType,
   Histogram: () => histogram.histogramType,
   ReadableStream: () => readable.readableStreamType,
+  SyncObject: () => sync.sharedType,
   TransformStream: () => transform.transformStreamType,
   WritableStream: () => writable.writableStreamType,
 };

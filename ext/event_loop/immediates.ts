@@ -2,6 +2,7 @@
 
 import { validateFunction } from "../base/validate.ts";
 import { getAsyncContext, setAsyncContext } from "./async_context.ts";
+import { callbacks } from "./callbacks.ts";
 import { Hold } from "./liveness.ts";
 import { supervisor } from "./supervisor.ts";
 import { drain } from "./ticks.ts";
@@ -9,7 +10,6 @@ import defer * as promises from "../node/timers/promises.ts";
 
 type Callback = (...args: any[]) => void;
 
-const { apply } = Reflect;
 const queue = { first: undefined as Immediate | undefined, last: undefined as Immediate | undefined, referenced: 0 };
 /** Active while any queued immediate is referenced. */
 const hold = new Hold();
@@ -81,7 +81,7 @@ export class Immediate {
         setAsyncContext(immediate.#context);
         retire(immediate);
         try {
-          apply(callback!, immediate, args);
+          callbacks.invoke(callback!, immediate, args);
         } catch (error) {
           supervisor.uncaught(error);
         }

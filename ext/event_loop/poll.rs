@@ -45,11 +45,7 @@ impl Poll {
             let trim_due = (allocator::wants_trim()).then(|| start + allocator::REST);
             let deadline = [timeout.map(|timeout| start + timeout), task_due, trim_due].into_iter().flatten().min();
             thread.begin_idle(start);
-            if !self.spinner.spin(start, deadline, || thread.doorbell.is_rung()) {
-                thread.doorbell.park(deadline);
-            }
-            let waited = start.elapsed();
-            self.spinner.record(waited);
+            let waited = self.spinner.wait(&thread.doorbell, start, deadline);
             thread.end_idle(waited);
             if trim_due.is_some() && waited >= allocator::REST && !thread.doorbell.is_rung() {
                 allocator::trim();

@@ -59,6 +59,8 @@ pub struct Launch {
 
 pub struct Thread {
     pub(crate) doorbell: Doorbell<Event>,
+    /// For a wait that blocks the thread, and so must leave the loop's events alone.
+    buzzer: Doorbell<()>,
     pub(crate) life: Life<Terminator, Outcome>,
     interrupts: (flume::Sender<InterruptJob>, flume::Receiver<InterruptJob>),
     /// Nanoseconds since [`ORIGIN`] at which the loop first waited, and at which its present wait
@@ -90,6 +92,7 @@ impl Thread {
     fn new() -> Arc<Self> {
         Arc::new(Self {
             doorbell: Doorbell::default(),
+            buzzer: Doorbell::default(),
             life: Life::default(),
             interrupts: flume::unbounded(),
             loop_start: AtomicU64::new(0),
@@ -120,6 +123,11 @@ impl Thread {
     pub fn stop(&self, outcome: Outcome) {
         self.life.stop(outcome);
         self.doorbell.ring(Event::Stop);
+        self.buzzer.ring(());
+    }
+
+    pub fn is_stopping(&self) -> bool {
+        self.life.is_stopping()
     }
 
     /// Has the thread's loop call `job`, unless the thread ends first.
@@ -142,6 +150,7 @@ impl Thread {
         self.life
             .with_interrupt(|Terminator(isolate)| _ = isolate.request_interrupt(on_interrupt, std::ptr::null_mut()));
         self.call(|scope| run_interrupts(scope));
+        self.buzzer.ring(());
     }
 
     pub(crate) fn begin_idle(&self, at: Instant) {
@@ -172,7 +181,16 @@ pub struct Waker {
     token: Token,
 }
 
+impl PartialEq for Waker {
+    fn eq(&self, other: &Self) -> bool {
+        self.token == other.token && Arc::ptr_eq(&self.thread, &other.thread)
+    }
+}
+
 impl Waker {
+    /// The token of a wait in [`block`].
+    pub const BLOCKING: Token = 0;
+
     /// For `token` on the current thread.
     pub fn new(token: Token) -> Self {
         Self { thread: with_current(Arc::clone), token }
@@ -188,8 +206,25 @@ impl Listener for Waker {
     /// Has the source's callback run in the poll phase.
     #[inline]
     fn notify(&self) {
-        self.thread.doorbell.ring(Event::Ready(self.token));
+        match self.token {
+            Self::BLOCKING => self.thread.buzzer.ring(()),
+            token => self.thread.doorbell.ring(Event::Ready(token)),
+        }
     }
+}
+
+/// Sleeps until the [`Waker::BLOCKING`] waker is notified, the thread is stopped or interrupted, or
+/// `timeout` milliseconds have passed. It may also return for an earlier notification.
+pub fn block(timeout: f64) {
+    thread_local! {
+        static SPINNER: spin::Spinner = const { spin::Spinner::new() };
+    }
+    let start = Instant::now();
+    let deadline = Duration::try_from_secs_f64(timeout / 1e3).ok().and_then(|timeout| start.checked_add(timeout));
+    with_current(|thread| {
+        SPINNER.with(|spinner| spinner.wait(&thread.buzzer, start, deadline));
+        thread.buzzer.take(&mut ());
+    });
 }
 
 /// Ends this thread's JavaScript with an exit code. It unwinds at the next function call.

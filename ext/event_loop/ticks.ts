@@ -4,6 +4,7 @@ import { op_get_promise_details, op_take_rejections } from "ext:ops";
 import { hot } from "../base/hot.ts";
 import { validateFunction } from "../base/validate.ts";
 import { getAsyncContext, setAsyncContext } from "./async_context.ts";
+import { callbacks } from "./callbacks.ts";
 import { supervisor } from "./supervisor.ts";
 
 type Callback = (...args: any[]) => void;
@@ -15,7 +16,6 @@ interface Tick {
   next: Tick | undefined;
 }
 
-const { apply } = Reflect;
 const queue = { first: undefined as Tick | undefined, last: undefined as Tick | undefined };
 
 export function nextTick<A extends unknown[]>(callback: (...args: A) => void, ...args: A): void {
@@ -41,8 +41,8 @@ function runTicks(): void {
     const { callback, args } = tick;
     setAsyncContext(tick.context);
     try {
-      if (args === undefined) callback();
-      else apply(callback, undefined, args);
+      if (args === undefined) callbacks.invoke(callback, undefined, []);
+      else callbacks.invoke(callback, undefined, args);
     } catch (error) {
       supervisor.uncaught(error);
     }
@@ -72,7 +72,7 @@ function reportRejections(): void {
 /** Calls `callback`, and treats what it throws as uncaught. */
 export function guard<T>(callback: (argument: T) => void, argument: T): void {
   try {
-    callback(argument);
+    callbacks.invoke(callback, undefined, [argument]);
   } catch (error) {
     supervisor.uncaught(error);
   }
@@ -82,7 +82,7 @@ export function guard<T>(callback: (argument: T) => void, argument: T): void {
 export function drain(): void {
   for (;;) {
     runTicks();
-    hot.runMicrotasks();
+    callbacks.invoke(hot.runMicrotasks, hot, []);
     if (queue.first !== undefined) continue;
     if (!hot.hasRejections()) return;
     reportRejections();

@@ -3,6 +3,7 @@
 import { op_now } from "ext:ops";
 import { validateFunction } from "../base/validate.ts";
 import { getAsyncContext, setAsyncContext } from "./async_context.ts";
+import { callbacks, NO_ARGUMENTS } from "./callbacks.ts";
 import { Hold } from "./liveness.ts";
 import { supervisor } from "./supervisor.ts";
 import { drain } from "./ticks.ts";
@@ -12,7 +13,6 @@ import defer * as promises from "../node/timers/promises.ts";
 type Callback = (...args: any[]) => void;
 
 const MAX_DELAY = 2 ** 31 - 1;
-const { apply } = Reflect;
 const { trunc } = Math;
 
 const heap = new TimerHeap<Timeout>();
@@ -116,7 +116,7 @@ export class Timeout {
       heap.remove(timer.#slot);
       setAsyncContext(timer.#context);
       try {
-        if (timer._idleTimeout >= 0 && timer._onTimeout) apply(timer._onTimeout, timer, timer._timerArgs ?? []);
+        if (timer._idleTimeout >= 0 && timer._onTimeout) callbacks.invoke(timer._onTimeout, timer, timer._timerArgs ?? NO_ARGUMENTS);
       } catch (error) {
         supervisor.uncaught(error);
       }

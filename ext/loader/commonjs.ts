@@ -6,6 +6,7 @@ import { defineLazy } from "../base/lazy.ts";
 import { validateString } from "../base/validate.ts";
 import { flags } from "../node/flags.ts";
 import { compileCommonJs, declaredFormat, dirname, parseJson, readCode, type Format, type Wrapper } from "./format.ts";
+import { checkMayRun, thisProgram } from "./program.ts";
 import { builtinUrl, hasBuiltinScheme, loadBuiltin } from "./registry.ts";
 import defer * as errors from "./errors.ts";
 import defer * as interop from "./require_esm.ts";
@@ -143,8 +144,10 @@ export function find(request: string, directory: string, modules: string[] | nul
 
 /** Runs the file, whose real path is `filename`, as a new module. */
 export function loadFile(filename: string, parent: Parent, isMain: boolean): Module {
+  checkMayRun(filename);
   const module = new Module(filename, parent);
   if (isMain) {
+    thisProgram.entry = filename;
     module.id = ".";
     main = process.default.mainModule = module as any;
   }

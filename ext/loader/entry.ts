@@ -6,6 +6,7 @@ import { flags } from "../node/flags.ts";
 import { find, loadCode, loadFile, Module, moduleAt, prepared } from "./commonjs.ts";
 import { fromCompiled, importModule, load, modulesByUrl, resolve, run, type EsModule } from "./esm.ts";
 import { compileCommonJs, compileModule, declaredFormat, extname, readCode } from "./format.ts";
+import { thisProgram } from "./program.ts";
 import defer * as errors from "./errors.ts";
 import defer * as evaluation from "./eval.ts";
 import defer * as sites from "./sites.ts";
@@ -67,6 +68,7 @@ function start(entry: Entry): EsModule | undefined {
 function runMain(module: EsModule | undefined): Promise<void> | undefined {
   if (module === undefined) return undefined;
   module.isMain = true;
+  thisProgram.entry = module.url;
   return run((entryModule = module));
 }
 

@@ -16,6 +16,7 @@ import { notSupported } from "../base/errors.ts";
 import { hooks } from "../base/hooks.ts";
 import { flags } from "../node/flags.ts";
 import { compileModule, declaredFormat, dirname, readCode, type CompiledModule } from "./format.ts";
+import { checkMayRun } from "./program.ts";
 import { builtinUrl, hasBuiltinScheme, loadBuiltin } from "./registry.ts";
 import defer * as foreign from "./foreign.ts";
 import defer * as unsupported from "./unsupported.ts";
@@ -57,6 +58,7 @@ export function resolve(specifier: string, parent: string, mustExist = true): st
 }
 
 function create(url: string): EsModule {
+  checkMayRun(url);
   if (hasBuiltinScheme(url)) return synthesize(url, builtinExports(url));
   if (!url.startsWith("file:")) return foreign.fromUrl(url);
   const path = op_file_path(url);

@@ -59,9 +59,22 @@ export function readCode(path: string): string {
   return isTypeScript(path) ? typescript.transpile(text, path) : text;
 }
 
+export interface CompiledSource {
+  code: string;
+  isModule: boolean;
+}
+
+/** By script name, what was last compiled under it. V8 keeps these strings anyway. */
+export const compiledSources = new Map<string, CompiledSource>();
+
+function compileAsModule(code: string, url: string): CompiledModule {
+  compiledSources.set(url, { code, isModule: true });
+  return op_module_compile(code, url);
+}
+
 export function compileModule(code: string, url: string): CompiledModule {
   try {
-    return op_module_compile(code, url);
+    return compileAsModule(code, url);
   } catch (error) {
     throw errors.locate(error);
   }
@@ -71,12 +84,13 @@ export function compileModule(code: string, url: string): CompiledModule {
 export function compileCommonJs(code: string, filename: string): Wrapper;
 export function compileCommonJs(code: string, filename: string, url: (() => string) | undefined): Wrapper | CompiledModule;
 export function compileCommonJs(code: string, filename: string, url?: () => string): Wrapper | CompiledModule {
+  compiledSources.set(filename, { code, isModule: false });
   try {
     return op_compile_commonjs(code, filename);
   } catch (asCommonJs) {
     if (url === undefined) throw errors.locate(asCommonJs);
     try {
-      return op_module_compile(code, url());
+      return compileAsModule(code, url());
     } catch (asModule) {
       throw errors.furthest(asCommonJs, asModule);
     }

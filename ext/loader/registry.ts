@@ -36,6 +36,9 @@ import defer * as utilTypes from "../node/util/types.ts";
 import defer * as v8 from "../node/v8.ts";
 import defer * as vm from "../node/vm.ts";
 import defer * as workerThreads from "../node/worker_threads.ts";
+import defer * as parallel from "../parallel/parallel.ts";
+import defer * as pool from "../parallel/pool.ts";
+import defer * as sync from "../parallel/sync.ts";
 import defer * as errors from "./errors.ts";
 import defer * as unsupported from "./unsupported.ts";
 
@@ -78,6 +81,9 @@ const registry: Record<string, (() => object) | null> = {
   "node:vm": () => vm.default,
   "node:worker_threads": () => workerThreads.default,
   "node:sys": () => util.default,
+  "weft:parallel": () => parallel.default,
+  "weft:pool": () => pool.default,
+  "weft:sync": () => sync.default,
 };
 
 const LACKING = `cluster dgram dns dns/promises domain http http2 https inspector inspector/promises punycode readline
@@ -106,5 +112,6 @@ export function loadBuiltin(url: string): object {
 
 /** The shortest specifier of each built-in module. */
 export function builtinNames(): string[] {
-  return Object.keys(registry).map((url) => (builtinUrl(url.slice(5)) === url ? url.slice(5) : url));
+  const urls = Object.keys(registry).filter((url) => url.startsWith("node:"));
+  return urls.map((url) => (builtinUrl(url.slice(5)) === url ? url.slice(5) : url));
 }

@@ -1,5 +1,6 @@
 // `node:worker_threads`.
 
+import type { ResourceLimits } from "node:worker_threads";
 import { codedError, notSupported } from "../base/errors.ts";
 import { hooks } from "../base/hooks.ts";
 import { defineLazy } from "../base/lazy.ts";
@@ -51,13 +52,13 @@ const workerThreads = {
 defineLazy(workerThreads, "locks", () => webLocks.locks);
 
 /** Fills in what differs in a worker, before its program starts. */
-export function describeThisWorker(): void {
+export function describeThisWorker(workerData: unknown, limits: ResourceLimits | undefined): void {
   workerThreads.isMainThread = false;
   workerThreads.threadId = thisThread.id;
   workerThreads.threadName = thisThread.name;
   workerThreads.parentPort = thisWorker.parentPort;
-  workerThreads.workerData = thisWorker.program!.workerData;
-  workerThreads.resourceLimits = effectiveLimits(thisWorker.program!.resourceLimits);
+  workerThreads.workerData = workerData;
+  workerThreads.resourceLimits = effectiveLimits(limits);
 }
 
 hooks.threadConnected = (id: number) => messages.acceptConnection(id);

@@ -13,6 +13,8 @@ use std::time::{Duration, Instant};
 
 use crossbeam::utils::CachePadded;
 
+use crate::Doorbell;
+
 /// The longest spin: enough to outlast the wake-up of the thread that will answer.
 const SPIN: Duration = Duration::from_micros(60);
 /// A wait this brief would have ended within the spin, had neither side needed waking.
@@ -117,10 +119,25 @@ impl Spinner {
         ready()
     }
 
+    /// Waits at the thread's own `doorbell`, spinning first if that pays, and says how long it took.
+    #[inline]
+    pub fn wait<E>(&self, doorbell: &Doorbell<E>, start: Instant, deadline: Option<Instant>) -> Duration {
+        if !self.spin(start, deadline, || doorbell.is_rung()) {
+            doorbell.park(deadline);
+        }
+        let waited = start.elapsed();
+        self.record(waited);
+        waited
+    }
+
     /// Notes how long a wait took, spinning and sleeping together.
     #[inline]
     pub fn record(&self, waited: Duration) {
         let confidence = self.confidence.get();
-        self.confidence.set(if waited < BRIEF { MAX_CONFIDENCE.min(confidence + 1) } else { confidence.saturating_sub(2) });
+        self.confidence.set(if waited < BRIEF {
+            MAX_CONFIDENCE.min(confidence + 1)
+        } else {
+            confidence.saturating_sub(2)
+        });
     }
 }

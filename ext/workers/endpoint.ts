@@ -5,6 +5,7 @@ import { hot } from "../base/hot.ts";
 import { pack } from "../clone/clone.ts";
 import { READY, unpack, type Unpacked } from "../clone/decode.ts";
 import { getAsyncContext, setAsyncContext } from "../event_loop/async_context.ts";
+import { callbacks } from "../event_loop/callbacks.ts";
 import { Hold } from "../event_loop/liveness.ts";
 import { addSource, afterClose, removeSource } from "../event_loop/loop.ts";
 import { supervisor } from "../event_loop/supervisor.ts";
@@ -101,7 +102,7 @@ export class Endpoint {
       const unpacked: Unpacked | undefined = status === READY ? undefined : { attachments: undefined };
       const value = unpack(status, unpacked);
       decoded = true;
-      this.#receiver.message(value, unpacked?.attachments);
+      callbacks.invoke(this.#receiver.message, this.#receiver, [value, unpacked?.attachments]);
     } catch (error) {
       this.#fail(error, decoded);
     }

@@ -6,7 +6,7 @@ import { fatal } from "../node/process/lifecycle.ts";
 import { stdio } from "../node/process/stdio.ts";
 import { Endpoint } from "./endpoint.ts";
 import { createPort, type MessagePort } from "./port.ts";
-import type { Input, Report, WorkerProgram } from "./protocol.ts";
+import type { Report, WorkerProgram } from "./protocol.ts";
 import { environmentData } from "./thread.ts";
 import defer * as portable from "./portable_error.ts";
 import defer * as streams from "./worker_stdio.ts";
@@ -15,16 +15,16 @@ import defer * as web from "./web_scope.ts";
 /** What Rust starts a worker with: its id, and its two endpoints. */
 export type WorkerHandles = [id: number, control: number, port: number];
 
-/** On the main thread, these stay empty. */
-export const thisWorker = { parentPort: null as MessagePort | null, program: undefined as WorkerProgram | undefined };
+/** Only a worker of `node:worker_threads` has a `parentPort`. */
+export const thisWorker = { parentPort: null as MessagePort | null };
 
 /** Makes this thread a worker, and calls `start` once its program has arrived. */
 export function becomeWorker([id, controlId, portId]: WorkerHandles, start: (program: WorkerProgram) => void): void {
   thisThread.id = id;
   thisThread.isMain = false;
-  let onInput: (input: Input) => void;
+  let onMessage: (message: any) => void = begin;
   const control = new Endpoint(controlId, {
-    message: (message) => (thisWorker.program === undefined ? begin(message) : onInput(message)),
+    message: (message) => onMessage(message),
     error(error) {
       throw error;
     },
@@ -37,7 +37,6 @@ export function becomeWorker([id, controlId, portId]: WorkerHandles, start: (pro
   function begin(program: WorkerProgram): void {
     control.flowing = control.hold.referenced = false;
     thisThread.name = program.name;
-    thisWorker.program = program;
     descriptors.tracked = program.trackUnmanagedFds;
     program.environmentData.forEach((value, key) => environmentData.set(key, value));
     if (program.web) web.installWebScope(portId, program.name);
@@ -50,7 +49,7 @@ export function becomeWorker([id, controlId, portId]: WorkerHandles, start: (pro
     };
     stdio.createStdin = () => {
       const { stdin, push } = streams.createStdin(program.hasStdin ? control : undefined);
-      onInput = push;
+      onMessage = push;
       return stdin as never;
     };
     if (!program.web) report({ kind: "online" });

@@ -10,7 +10,7 @@ use weft_base::hot::HotOp;
 use weft_base::hot_op;
 use weft_clone::endpoints;
 
-pub use threads::register_main_thread;
+pub use threads::{register_main_thread, start_thread};
 
 /// Where this crate's TypeScript is.
 pub const SOURCES: &str = env!("CARGO_MANIFEST_DIR");

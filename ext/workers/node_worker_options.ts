@@ -39,7 +39,7 @@ function toEnv(env: unknown): [string, string][] | undefined {
   return Object.entries(env).map(([name, value]) => [name, `${value}`]);
 }
 
-function toLimits(given: ResourceLimits | undefined): ResourceLimits | undefined {
+export function toLimits(given: ResourceLimits | undefined): ResourceLimits | undefined {
   if (typeof given !== "object" || given === null) return undefined;
   return Object.fromEntries(LIMITS.filter((name) => typeof given[name] === "number").map((name) => [name, given[name]]));
 }

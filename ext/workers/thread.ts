@@ -20,6 +20,10 @@ export function effectiveLimits(limits: ResourceLimits | undefined): ResourceLim
   return { maxYoungGenerationSizeMb: 192, maxOldGenerationSizeMb, codeRangeSizeMb: 0, stackSizeMb: 4, ...limits };
 }
 
+/** As Rust takes them. */
+export const limitsToList = (limits: ResourceLimits | undefined): (number | undefined)[] | undefined =>
+  limits && [limits.maxYoungGenerationSizeMb, limits.maxOldGenerationSizeMb, limits.codeRangeSizeMb, limits.stackSizeMb];
+
 export interface ThreadOptions extends Partial<WorkerProgram> {
   entry: WorkerProgram["entry"];
   transferList?: readonly object[];
@@ -53,19 +57,13 @@ export class WorkerThread {
     this.control = new Endpoint(control, { message: (report) => this.#onReport(report), error: owner.failed });
     this.port = new Endpoint(port, owner.receiver);
     this.control.flowing = this.port.flowing = true;
-    const limits = options.resourceLimits;
     const spawn = (token: number) => {
       (this.id as number) = op_worker_spawn({
         token,
         ports: [controlPeer, portPeer],
         shareEnv: env === "shared",
         env: env === "shared" ? undefined : env,
-        limits: limits && [
-          limits.maxYoungGenerationSizeMb,
-          limits.maxOldGenerationSizeMb,
-          limits.codeRangeSizeMb,
-          limits.stackSizeMb,
-        ],
+        limits: limitsToList(options.resourceLimits),
       });
     };
     // The thread comes first, so that nothing is transferred if there can be none.

@@ -77,18 +77,29 @@ fn op_worker_spawn<'s>(scope: &mut v8::PinScope<'s, '_>, #[serde] options: Spawn
     settle(scope, spawned.map_err(refuse))
 }
 
-fn spawn(state: &mut OpState, options: Spawn) -> Result<u32, String> {
-    let ports = options.ports.map(endpoints::release);
+/// Starts a thread with a new id, on what `launch` makes of that id.
+pub fn start_thread(limits: Limits, launch: impl FnOnce(u32) -> Launch) -> Result<(u32, Booted), String> {
     if running().len() > MAX_THREADS {
         return Err(format!("{MAX_THREADS} workers are running already"));
     }
     builtins::expect_many_threads();
-    let limits = Limits::of_process().with_mebibytes(options.limits.unwrap_or_default());
     let (thread, handle) = spares::take(limits).map_err(|error| format!("cannot create a thread: {error}"))?;
     let id = NEXT_ID.fetch_add(1, Relaxed);
     running().insert(id, thread.clone());
+    let launch = launch(id);
+    let stopped = move |outcome| {
+        running().remove(&id);
+        (launch.stopped)(outcome);
+    };
+    thread.launch(Launch { stopped: Box::new(stopped), ..launch });
+    Ok((id, (thread, handle)))
+}
+
+fn spawn(state: &mut OpState, options: Spawn) -> Result<u32, String> {
+    let ports = options.ports.map(endpoints::release);
+    let limits = Limits::of_process().with_mebibytes(options.limits.unwrap_or_default());
     let parent = Waker::new(options.token);
-    thread.launch(Launch {
+    let (id, booted) = start_thread(limits, |id| Launch {
         environment: match options.env {
             Some(variables) => variables.into_iter().collect(),
             None if options.share_env => Environment::current(),
@@ -99,7 +110,7 @@ fn spawn(state: &mut OpState, options: Spawn) -> Result<u32, String> {
             let numbers: Vec<_> = numbers.map(|number| v8::Integer::new_from_unsigned(scope, number).into()).collect();
             v8::Array::new_with_elements(scope, &numbers).into()
         }),
-        stopped: Box::new(move |_| drop(running().remove(&id))),
+        stopped: Box::new(drop),
         ended: Box::new(move |outcome| {
             parent.complete(Box::new(move |scope| match outcome {
                 Outcome::Exited(code) => v8::Integer::new(scope, code).into(),
@@ -107,9 +118,9 @@ fn spawn(state: &mut OpState, options: Spawn) -> Result<u32, String> {
                 Outcome::OutOfMemory => v8::null(scope).into(),
             }));
         }),
-    });
+    })?;
     let mut children = state.try_take::<Children>().unwrap_or_default();
-    children.0.insert(id, (thread, handle));
+    children.0.insert(id, booted);
     state.put(children);
     Ok(id)
 }

@@ -1,9 +1,11 @@
 use std::sync::Arc;
 
+use loom::model;
 use loom::sync::atomic::AtomicBool;
 use loom::sync::atomic::Ordering::{Acquire, Relaxed, Release};
-use loom::{model, thread};
 use weft_sync::Interrupt;
+
+use crate::spawn;
 
 /// Stands in for an isolate. Like V8's termination, an interrupt is a release that the thread acquires.
 #[derive(Clone, Default)]
@@ -20,11 +22,6 @@ impl Interrupt for Isolate {
 }
 
 type Life = weft_sync::Life<Isolate, &'static str>;
-
-fn spawn(life: &Arc<Life>, act: fn(&Life)) -> thread::JoinHandle<()> {
-    let life = life.clone();
-    thread::spawn(move || act(&life))
-}
 
 #[test]
 fn there_is_one_outcome_whatever_races_with_the_end() {

@@ -29,6 +29,12 @@ impl Listener for Bell {
     }
 }
 
+impl PartialEq for Bell {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+}
+
 impl Bell {
     /// Sleeps until a notification. If one is lost, this never returns.
     pub fn wait(&self) {

@@ -1,0 +1,10 @@
+//! `weft:pool`, `weft:parallel` and `weft:sync`.
+
+mod kernels;
+mod pool;
+mod sync;
+
+/// Where this crate's TypeScript is.
+pub const SOURCES: &str = env!("CARGO_MANIFEST_DIR");
+
+weft_base::extension_of!(weft_parallel: kernels, pool, sync);

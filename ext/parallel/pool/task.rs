@@ -1,0 +1,98 @@
+//! A task, and the way back to the thread that submitted it.
+
+use std::collections::VecDeque;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Arc, LazyLock, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::time::Duration;
+
+use rustc_hash::FxHashMap;
+use weft_clone::message::{Letter, Mailbag, Packet};
+use weft_event_loop::thread::{Thread, Waker};
+use weft_sync::{Port, Queue, TaskState};
+
+pub struct Task {
+    pub arguments: Packet,
+    pub function: u32,
+    pub address: Address,
+    /// Only a task with a signal or a timeout has this.
+    pub control: Option<Arc<Control>>,
+}
+
+/// Numbers and not an `Arc`, whose count would bounce between the cores with every task.
+#[derive(Clone, Copy)]
+pub struct Address {
+    pub submitter: u32,
+    pub id: u32,
+}
+
+/// How a task ended. `outcomes.ts` mirrors this, and says what message comes with each.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Ending {
+    Returned,
+    Threw,
+    Aborted,
+    TimedOut,
+    Crashed,
+    Exited,
+    OutOfMemory,
+}
+
+#[derive(Default)]
+pub struct Replies {
+    /// The task and the ending of each message.
+    pub headers: VecDeque<(u32, Ending)>,
+    pub messages: Mailbag,
+}
+
+impl Queue for Replies {
+    #[inline]
+    fn is_empty(&self) -> bool {
+        self.headers.is_empty()
+    }
+}
+
+/// All workers send through the one far end of a submitter's port.
+pub type ReplyPort = Port<Replies, Waker>;
+
+pub fn submitters() -> MutexGuard<'static, FxHashMap<u32, Arc<ReplyPort>>> {
+    static SUBMITTERS: LazyLock<Mutex<FxHashMap<u32, Arc<ReplyPort>>>> = LazyLock::new(Mutex::default);
+    SUBMITTERS.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+#[inline]
+pub fn reply(port: &ReplyPort, id: u32, ending: Ending, letter: Letter) {
+    // A refused letter is dropped only once the lock is free, as it may own ports.
+    let mut letter = Some(letter);
+    let _ = port.send(|replies| {
+        replies.headers.push_back((id, ending));
+        letter.take().map(|letter| replies.messages.push(letter));
+    });
+}
+
+pub struct Control {
+    pub state: TaskState,
+    pub address: Address,
+    /// Names the task in its async context.
+    pub serial: u64,
+    pub timeout: Option<Duration>,
+    /// Set before the abort that it is the cause of.
+    pub timed_out: AtomicBool,
+    /// Set before the task starts.
+    pub thread: OnceLock<Arc<Thread>>,
+    /// Whether its code has finished, was interrupted or died. An abandoned task has not.
+    pub gone: AtomicBool,
+}
+
+impl Control {
+    pub fn abort_ending(&self) -> Ending {
+        if self.timed_out.load(Relaxed) { Ending::TimedOut } else { Ending::Aborted }
+    }
+
+    /// Settles a task that was aborted, unless something else has.
+    pub fn settle_as_aborted(&self) {
+        let Some(port) = self.state.settle().and_then(|_| submitters().get(&self.address.submitter).cloned()) else {
+            return;
+        };
+        Packet::of_integer(0).open(|letter| reply(&port, self.address.id, self.abort_ending(), letter));
+    }
+}

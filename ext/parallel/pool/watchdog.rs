@@ -1,0 +1,85 @@
+//! The thread that times tasks out, and deals with those that outlast their grace. It is a thread of
+//! its own because both the submitter and the worker may be blocked.
+
+use std::collections::BTreeMap;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Arc, LazyLock, Weak};
+use std::time::{Duration, Instant};
+
+use weft_sync::Cancelled;
+
+use super::interrupt;
+use super::task::Control;
+
+const GRACE: Duration = Duration::from_millis(100);
+
+#[derive(Clone, Copy)]
+enum Step {
+    TimeOut,
+    /// With the time until the next try, should the task be only awaiting now.
+    Interrupt(Duration),
+}
+
+type Alarm = (Instant, Step, Weak<Control>);
+
+fn set(after: Duration, step: Step, control: &Arc<Control>) {
+    static ALARMS: LazyLock<flume::Sender<Alarm>> = LazyLock::new(|| {
+        let (sender, receiver) = flume::unbounded();
+        // Without this thread, an aborted task still sees that it is, and is settled when it ends.
+        let _ = std::thread::Builder::new().name("weft-watchdog".into()).spawn(move || watch(&receiver));
+        sender
+    });
+    Instant::now().checked_add(after).map(|due| ALARMS.send((due, step, Arc::downgrade(control))));
+}
+
+pub fn watch_timeout(control: &Arc<Control>) {
+    control.timeout.inspect(|&timeout| set(timeout, Step::TimeOut, control));
+}
+
+/// For a running task that has just been aborted.
+pub fn grant_grace(control: &Arc<Control>) {
+    set(GRACE, Step::Interrupt(GRACE), control);
+}
+
+fn watch(incoming: &flume::Receiver<Alarm>) {
+    let mut alarms = BTreeMap::<(Instant, u64), (Step, Weak<Control>)>::new();
+    let mut sweep_at = 0;
+    for arrival in 0.. {
+        let next = match alarms.first_key_value() {
+            Some((&(due, _), _)) => incoming.recv_deadline(due).ok(),
+            None => incoming.recv().ok(),
+        };
+        alarms.extend(next.map(|(due, step, control)| ((due, arrival), (step, control))));
+        // Most tasks end long before their timeouts.
+        if alarms.len() > sweep_at {
+            alarms.retain(|_, (_, control)| control.strong_count() > 0);
+            sweep_at = alarms.len() * 2 + 64;
+        }
+        while let Some(alarm) = alarms.first_entry().filter(|alarm| alarm.key().0 <= Instant::now()) {
+            let (step, control) = alarm.remove();
+            control.upgrade().filter(|control| !control.gone.load(Relaxed)).inspect(|control| act(step, control));
+        }
+    }
+}
+
+fn act(step: Step, control: &Arc<Control>) {
+    match step {
+        Step::TimeOut if !control.state.is_aborted() => {
+            control.timed_out.store(true, Relaxed);
+            if control.state.cancel() == Cancelled::Running {
+                grant_grace(control);
+            }
+        }
+        Step::TimeOut => {}
+        Step::Interrupt(again) => {
+            // A thread in a blocking system call has not answered the first interrupt.
+            if again > GRACE {
+                control.settle_as_aborted();
+            }
+            let target = control.clone();
+            control.thread.get().inspect(|thread| thread.interrupt(move |isolate| interrupt::strike(isolate, &target)));
+            // An abandoned task may yet resume and hold the thread.
+            set(again, Step::Interrupt(again * 2), control);
+        }
+    }
+}

@@ -1,0 +1,147 @@
+// A pool's thread: it takes tasks, runs them, and answers.
+
+import { op_interruptible } from "ext:ops";
+import { hooks } from "../../base/hooks.ts";
+import { pack } from "../../clone/clone.ts";
+import { unpack } from "../../clone/decode.ts";
+import { setAsyncContext } from "../../event_loop/async_context.ts";
+import { callbacks } from "../../event_loop/callbacks.ts";
+import { Hold } from "../../event_loop/liveness.ts";
+import { addSource } from "../../event_loop/loop.ts";
+import { drain } from "../../event_loop/ticks.ts";
+import { setTimeout, type Timeout } from "../../event_loop/timers.ts";
+import { thisProgram } from "../../loader/program.ts";
+import { fatal } from "../../node/process/lifecycle.ts";
+import { stdio } from "../../node/process/stdio.ts";
+import { functionOf, type Task } from "./cook.ts";
+import { contextOf, type RunningTask } from "./current.ts";
+import { ops, RETURNED, THREW } from "./outcomes.ts";
+import { Moved } from "./transfer.ts";
+import defer * as portable from "../../workers/portable_error.ts";
+import defer * as streams from "../../workers/worker_stdio.ts";
+import defer * as client from "./client.ts";
+
+/** How many tasks run back to back before the loop gets a turn. */
+const BATCH = 256;
+const SLOTS = 2 ** 24;
+
+class Cancellable implements RunningTask {
+  readonly holdings = new Map<unknown, () => void>();
+  readonly slot: number;
+  readonly serial: number;
+  /** Set when it ends, as the slot then goes to another task. */
+  finalAbortion: number | undefined;
+
+  constructor(slot: number) {
+    this.slot = slot;
+    this.serial = ops.serialOf(slot);
+  }
+
+  abortion(): number {
+    return this.finalAbortion ?? ops.abortOf(this.slot);
+  }
+}
+
+const cancellables = new Map<number, Cancellable>();
+const token = addSource(work);
+/** How many tasks are awaiting, and how many of those are waiting for their modules. */
+let awaiting = 0;
+let loading = 0;
+let recheck: Timeout | undefined;
+
+function finish(slot: number, task: Cancellable | undefined, how: number, value: unknown): void {
+  if (task?.finalAbortion !== undefined) return;
+  try {
+    if (how === THREW) pack(portable.describeError(value));
+    else if (Moved.is(value)) pack(value.value, value.list);
+    else pack(value);
+  } catch (error) {
+    return finish(slot, task, THREW, error);
+  }
+  if (task !== undefined) {
+    task.finalAbortion = task.abortion();
+    cancellables.delete(task.serial);
+  }
+  ops.finish(slot, how);
+}
+
+async function finishLater(slot: number, task: Cancellable | undefined, result: unknown): Promise<void> {
+  awaiting++;
+  try {
+    finish(slot, task, RETURNED, await result);
+  } catch (error) {
+    finish(slot, task, THREW, error);
+  } finally {
+    awaiting--;
+  }
+}
+
+async function callWhenLoaded(fn: Promise<Task>, args: unknown[]): Promise<unknown> {
+  loading++;
+  const loaded = await fn.finally(() => {
+    loading--;
+    ops.takeLater(token);
+  });
+  return loaded(...args);
+}
+
+function start(taken: number): void {
+  const number = Math.floor(taken / (8 * SLOTS));
+  const slot = (taken >> 3) & (SLOTS - 1);
+  const task = (taken & 4) === 0 ? undefined : new Cancellable(slot);
+  try {
+    const args = unpack(taken & 3) as unknown[];
+    // Before the task's context, as interrupting a module that is loading would spoil it for all tasks.
+    const fn = functionOf(number);
+    if (task !== undefined) {
+      callbacks.invoke = op_interruptible;
+      cancellables.set(task.serial, task);
+      setAsyncContext(contextOf(task, task.serial));
+    }
+    const result = typeof fn === "function" ? callbacks.invoke(fn, undefined, args) : callWhenLoaded(fn, args);
+    if (typeof result?.then === "function") void finishLater(slot, task, result);
+    else finish(slot, task, RETURNED, result);
+  } catch (error) {
+    finish(slot, task, THREW, error);
+  }
+}
+
+function stepAside(): void {
+  ops.stepAside();
+  // In case the module submits a task of its own later.
+  recheck ??= setTimeout(() => ((recheck = undefined), work()), 10);
+}
+
+function work(): void {
+  for (let left = BATCH; left > 0; left--) {
+    // Tasks taken now would only wait here, where no other worker can steal them. But the module may
+    // be waiting for one of them.
+    if (loading > 0 && !client.hasPendingTasks()) return stepAside();
+    const taken = ops.take(token);
+    if (taken === 0) return;
+    start(taken);
+    drain();
+    if (awaiting > 0) break;
+  }
+  ops.takeLater(token);
+}
+
+hooks.taskInterrupted = (serial: number) => {
+  const task = cancellables.get(serial);
+  if (task === undefined) return;
+  for (const letGo of task.holdings.values()) letGo();
+  finish(task.slot, task, RETURNED, undefined);
+};
+
+/** Serves until the pool stops this thread. `entry` is the module that must never run here. */
+export function serve(entry: string | undefined): void {
+  Object.assign(thisProgram, { entry, mayRunEntry: false });
+  const print = fatal.report;
+  fatal.report = (error) => {
+    pack(portable.describeError(error));
+    if (!ops.crash()) print(error);
+  };
+  stdio.createStdin = () => streams.createStdin(undefined).stdin;
+  new Hold().active = true;
+  ops.takeLater(token);
+}

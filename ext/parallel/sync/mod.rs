@@ -1,0 +1,158 @@
+//! The ops of `weft:sync`. The protocols themselves are in `weft_sync`.
+
+mod handles;
+
+use deno_core::{OpDecl, OpState, op2, v8};
+use weft_base::hot::{self, HotOp};
+use weft_base::hot_op;
+use weft_clone::message::Packet;
+use weft_clone::{endpoints, inbox};
+use weft_event_loop::thread::{self, Token, Waker};
+use weft_sync::{Acquired, Channel, Gathering, MAX_PERMITS, Permits, Promptness};
+
+pub use handles::desert_blocking_waits;
+use handles::{Object, Wait, with};
+
+pub const OPS: &[OpDecl] = &[op_sync_block(), op_sync_create(), op_sync_hot_ops(), op_sync_import()];
+
+const HOT_OPS: &[HotOp] = &[
+    hot_op!("acquire" = acquire(handle: u32, count: u32, token: u32) -> i32),
+    hot_op!("release" = release(handle: u32, count: u32) -> ()),
+    hot_op!("send" = send(handle: u32) -> ()),
+    hot_op!("receive" = receive(handle: u32, token: u32) -> i32),
+    hot_op!("gather" = gather(handle: u32, token: u32) -> bool),
+    hot_op!("giveUp" = give_up(handle: u32, token: u32) -> bool),
+    hot_op!("letGo" = let_go(handle: u32, count: u32) -> ()),
+    hot_op!("abandon" = abandon(handle: u32, count: u32) -> ()),
+    hot_op!("recover" = recover(handle: u32) -> ()),
+    hot_op!("close" = close(handle: u32) -> ()),
+    hot_op!("export" = handles::export(handle: u32) -> f64),
+    hot_op!("drop" = handles::release(handle: u32) -> ()),
+];
+
+/// In place of a token: only try.
+const NO_WAIT: Token = MAX_PERMITS;
+
+/// What `acquire` returns. `receive` returns the last two, or else the status of a message.
+const ACQUIRED: i32 = 1;
+const PENDING: i32 = 0;
+const REFUSED: i32 = -1;
+
+/// Only a thread that uses `weft:sync` pays for making these.
+#[op2]
+fn op_sync_hot_ops<'s>(scope: &mut v8::PinScope<'s, '_>) -> Option<v8::Local<'s, v8::Object>> {
+    hot::instantiate(scope, &[HOT_OPS])
+}
+
+#[op2(fast)]
+fn op_sync_create(state: &mut OpState, #[string] kind: &str, size: u32) -> u32 {
+    handles::hold(
+        state,
+        Object::share(match kind {
+            "Mutex" => Object::Lock { permits: Permits::new(1), guards_data: true },
+            "RwLock" => Object::Lock { permits: Permits::new(MAX_PERMITS), guards_data: false },
+            "Semaphore" => Object::Lock { permits: Permits::new(size), guards_data: false },
+            "Barrier" => Object::Gathering(Gathering::new(Some(size as usize))),
+            "Condition" => Object::Gathering(Gathering::new(None)),
+            _ => Object::Channel(Channel::new(size)),
+        }),
+    )
+}
+
+/// A handle to the object that `export` gave this id.
+#[op2]
+fn op_sync_import(state: &mut OpState, id: f64) -> Option<u32> {
+    Some(handles::hold(state, handles::find(id as u64)?))
+}
+
+/// Sleeps until a wait with the blocking token may be over, or for `timeout` milliseconds.
+#[op2(fast)]
+fn op_sync_block(timeout: f64) {
+    thread::block(timeout);
+}
+
+fn promptness(token: Token) -> Promptness {
+    if token == Waker::BLOCKING { Promptness::Prompt } else { Promptness::Distracted }
+}
+
+/// Takes permits of a lock, or room in a channel.
+#[inline]
+fn acquire(handle: u32, count: u32, token: Token) -> i32 {
+    let acquired: Acquired = with(handle, |handle| {
+        let permits = handle.object.permits()?;
+        let acquired = if token == NO_WAIT {
+            permits.try_acquire(count)
+        } else {
+            let acquired = permits.acquire_or_wait(count, &Waker::new(token), promptness(token));
+            handle.note_wait(token, acquired.is_none().then_some(Wait::Permits(count)));
+            acquired
+        };
+        handle.held += if acquired == Some(Ok(())) { count } else { 0 };
+        acquired
+    });
+    acquired.map_or(PENDING, |acquired| if acquired.is_ok() { ACQUIRED } else { REFUSED })
+}
+
+#[inline]
+fn release(handle: u32, count: u32) {
+    with(handle, |handle| handle.release(count));
+}
+
+/// As `release`, for code that was interrupted.
+fn abandon(handle: u32, count: u32) {
+    with(handle, |handle| handle.abandon(count));
+}
+
+fn recover(handle: u32) {
+    with(handle, |handle| handle.object.permits().map(Permits::recover));
+}
+
+/// Sends the packed message, for which the caller has acquired room.
+#[inline]
+fn send(handle: u32) {
+    with(handle, |handle| {
+        handle.held = handle.held.checked_sub(1)?;
+        handle.object.channel().map(|channel| channel.send(endpoints::post(|letter| Packet::from(letter))))
+    });
+}
+
+#[inline]
+fn receive(handle: u32, token: Token) -> i32 {
+    let received = with(handle, |handle| {
+        let channel = handle.object.channel()?;
+        if token == NO_WAIT {
+            return channel.try_receive();
+        }
+        let received = channel.receive_or_wait(&Waker::new(token), promptness(token));
+        handle.note_wait(token, received.is_none().then_some(Wait::Value));
+        received
+    });
+    received.map_or(PENDING, |packet| packet.map_or(REFUSED, |packet| packet.open(inbox::put)))
+}
+
+fn close(handle: u32) {
+    with(handle, |handle| handle.object.channel().map(Channel::close));
+}
+
+/// Joins a condition's or a barrier's queue, unless this wait has. True once it has been let go.
+fn gather(handle: u32, token: Token) -> bool {
+    let let_go = with(handle, |handle| {
+        let (gathering, waker) = (handle.object.gathering()?, Waker::new(token));
+        if !handle.is_waiting(token) {
+            gathering.join(waker.clone());
+        }
+        let waiting = gathering.is_waiting(&waker);
+        handle.note_wait(token, waiting.then_some(Wait::Turn));
+        Some(!waiting)
+    });
+    let_go == Some(true)
+}
+
+fn let_go(handle: u32, count: u32) {
+    with(handle, |handle| handle.object.gathering().map(|gathering| gathering.let_go(count as usize)));
+}
+
+/// Ends a wait. False if it is too late for that: it was let go, and has succeeded.
+fn give_up(handle: u32, token: Token) -> bool {
+    with(handle, |handle| Some(handle.give_up(token))) != Some(false)
+}
