@@ -17,7 +17,7 @@ v8:
 
 test: test-tools mutations test-rust
 
-test-rust: v8
+test-rust: v8 node_modules/.package-lock.json
 	cargo test $(CARGO_FLAGS) --workspace --no-fail-fast
 
 test-tools:
@@ -26,13 +26,15 @@ test-tools:
 loom:
 	$(LOOM)
 
-# Drops each step("name") of the protocols in turn. The models pass with none dropped, and must fail with any.
+# Drops each step("name") of the protocols in turn. The models pass with none dropped, and with any
+# dropped, those of its file must fail.
 mutations: loom
-	@names=$$(grep -ho 'step("[^"]*")' ext/sync/*.rs | cut -d'"' -f2 | sort -u); test -n "$$names" || exit 1; \
-	for name in $$names; do \
-	  if WEFT_MUTATION=$$name RUST_BACKTRACE=0 $(LOOM) >/dev/null 2>&1; then \
-	    echo "mutation $$name: no model fails"; survived=1; \
-	  else echo "mutation $$name: caught"; fi; \
+	@steps=$$(cd ext/sync && grep -o 'step("[^"]*")' *.rs | sed -E 's/\.rs:step\("(.*)"\)/:\1/' | sort -u); \
+	test -n "$$steps" || exit 1; \
+	for step in $$steps; do \
+	  if WEFT_MUTATION=$${step#*:} RUST_BACKTRACE=0 $(LOOM) -- $${step%:*}:: >/dev/null 2>&1; then \
+	    echo "mutation $$step: no model fails"; survived=1; \
+	  else echo "mutation $$step: caught"; fi; \
 	done; test -z "$$survived"
 
 # For options: make bench ARGS=--help
@@ -42,7 +44,7 @@ bench: build
 lint: lint-js lint-python lint-rust
 
 lint-js: node_modules/.package-lock.json
-	@status=0; node_modules/.bin/tsc || status=1; node_modules/.bin/oxlint || status=1; exit $$status
+	@status=0; node_modules/typescript/bin/tsc || status=1; node_modules/.bin/oxlint || status=1; exit $$status
 
 lint-python: .venv/installed
 	.venv/bin/ruff check

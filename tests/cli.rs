@@ -86,6 +86,13 @@ fn options_after_the_file_belong_to_the_program() {
 }
 
 #[test]
+fn preloaded_modules_run_first_and_required_ones_before_imported_ones() {
+    let import = "--import=data:text/javascript,console.log(await 'imported')";
+    let ended = run(&[import, "-r", "./arguments.cjs", "-p", "'entry'"]);
+    assert!(ended.stdout.starts_with("[[") && ended.stdout.ends_with("]]\nimported\nentry\n"), "{ended}");
+}
+
+#[test]
 fn gc_is_exposed_only_on_request() {
     run(&["-p", "typeof gc"]).prints("undefined\n");
     run(&["--expose-gc", "-p", "gc(), typeof gc"]).prints("function\n");

@@ -1,13 +1,15 @@
-// pool.mjs piscina|bare: two workers add pairs of numbers, a thousand tasks at a time.
+// pool.mjs piscina|bare IN_FLIGHT [built-in]: two workers add pairs of numbers, so many tasks at a time.
+// With `built-in`, a runtime that has a pool of its own uses that.
 
 import assert from "node:assert";
 import { createRequire } from "node:module";
 import { join } from "node:path";
 import process from "node:process";
-import { args, report, timePerStep } from "./lib/bench.mjs";
+import { args, builtIn, report, timePerStep } from "./lib/bench.mjs";
 import { startWorker } from "./lib/threads.mjs";
+import add from "./workers/add.mjs";
 
-const TASKS = 1000;
+const TASKS = Number(args[1]);
 
 const pools = {
   piscina() {
@@ -33,10 +35,16 @@ const pools = {
   },
 };
 
-const run = pools[args[0]]();
+const own = args[2] && (await builtIn("pool"));
+const pool = own && new own.Pool({ size: 2 });
+const run = pool ? (task) => pool.run(add, [task]) : pools[args[0]]();
 
 async function batches(count) {
   for (let i = 0; i < count; i++) {
+    if (TASKS === 1) {
+      assert((await run({ a: 1, b: i })) === 1 + i);
+      continue;
+    }
     const sums = await Promise.all(Array.from({ length: TASKS }, (_, a) => run({ a, b: i })));
     assert(sums.every((sum, a) => sum === a + i));
   }

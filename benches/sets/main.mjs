@@ -2,7 +2,7 @@
 //
 // A row has a `name`, a `title`, and the `command` (a file of ../programs, and its arguments) that measures it.
 // Weft's `target` is a ratio to the best peer, or to the one named by `against`. Optionally:
-//   metric     which of the program's figures to take: "time" (the default) or "memory"
+//   metric     which of the program's figures to take: "time" (the default), "memory" or "share"
 //   external   time the whole process, which must print this text
 //   processes  how many processes make one round, for figures that a process yields only once
 //   once       one round only: the program has a fixed size, and is long
@@ -11,6 +11,7 @@
 const WEB = ["weft", "deno", "bun"]; // Node has no Web Worker.
 const NO_WORSE_THAN_NODE = { target: 1, against: "node" };
 const NO_LOSS = { target: 0.95, against: "node" };
+const SHARE_OF_LINEAR = { metric: "share", runtimes: ["weft"] };
 const MILLION = { once: true, runtimes: ["weft", "node"] };
 
 const row = (name, title, command, rest) => ({ name, title, command: command.split(" "), ...rest });
@@ -36,8 +37,17 @@ const rows = [
   row("idle-memory", "Memory of an idle worker_threads worker", "idle_memory.mjs", { target: 1.5, metric: "memory" }),
   row("idle-memory-web", "Memory of an idle Web Worker", "idle_memory.mjs web", { metric: "memory", runtimes: WEB }),
 
-  row("piscina", "Tiny task, unmodified piscina", "pool.mjs piscina", { target: 2 }),
-  row("pool", "Tiny task, a bare two-worker pool", "pool.mjs bare"),
+  row("piscina", "Tiny task, unmodified piscina", "pool.mjs piscina 1000", { target: 2 }),
+  row("pool", "Tiny task, a bare two-worker pool", "pool.mjs bare 1000"),
+  row("run", "pool.run, 5,000 in flight; peers: a bare pool", "pool.mjs bare 5000 built-in", { target: 2 }),
+  row("run-piscina", "The same; peers: piscina", "pool.mjs piscina 5000 built-in", { target: 25 }),
+  row("run-one", "pool.run, one at a time; peers: piscina", "pool.mjs piscina 1 built-in", { target: 10 }),
+  row("for-range", "forRange on uneven work, share of linear speed-up", "for_range.mjs", SHARE_OF_LINEAR),
+  row("sort", "sort of 10 million doubles; peers: their own", "sort.mjs", { target: 4 }),
+  row("lock", "Mutex, uncontended; Node: on Atomics", "lock.mjs 1", NO_WORSE_THAN_NODE),
+  row("lock-contended", "The same, two threads contending", "lock.mjs 2", NO_WORSE_THAN_NODE),
+  row("channel", "Channel, per number; Node: a ring on Atomics", "channel.mjs", NO_WORSE_THAN_NODE),
+
   row("immediate", "setImmediate chain, per step", "chain.mjs setImmediate", { target: 2 }),
   row("next-tick", "process.nextTick chain, per step", "chain.mjs nextTick", { target: 1.2, against: "node" }),
   row("start", "Process start to exit", "hello.mjs", { target: 1.3, against: "deno", external: "hello", processes: 9 }),

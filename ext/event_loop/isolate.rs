@@ -1,14 +1,13 @@
 //! Booting an isolate, running it to its end, and taking it down.
 
-use std::ffi::c_void;
 use std::sync::{Arc, LazyLock, OnceLock};
 
 use deno_core::{Extension, JsRuntime, RuntimeOptions, op2, v8};
 use weft_base::hooks;
 use weft_base::hot::{self, HotOp};
 
-use crate::thread::{self, ORIGIN, Outcome, Terminator, Thread};
-use crate::{Limits, allocator, callbacks, memory, platform, poll, rejections};
+use crate::thread::{ORIGIN, Outcome, Terminator, Thread};
+use crate::{Limits, allocator, callbacks, heap_limit, memory, platform, poll, rejections};
 
 /// What every isolate of the process is made from.
 pub struct Blueprint {
@@ -20,10 +19,6 @@ pub struct Blueprint {
     /// Sets V8's callbacks for the layers above this one.
     pub configure: fn(&mut v8::Isolate),
 }
-
-/// What a heap may grow by while its thread unwinds: V8 aborts the process unless the allocation
-/// that hit the limit succeeds, and its largest object is 1 GiB.
-const ROOM_TO_UNWIND: usize = 2 << 30;
 
 static BLUEPRINT: OnceLock<Blueprint> = OnceLock::new();
 
@@ -79,7 +74,7 @@ fn boot(thread: &Arc<Thread>, limits: Limits) -> JsRuntime {
     let isolate = runtime.v8_isolate();
     limit_stack(isolate, limits.stack);
     platform::register(isolate, thread);
-    isolate.add_near_heap_limit_callback(near_heap_limit, std::ptr::null_mut());
+    heap_limit::install(isolate);
     callbacks::install(isolate);
     rejections::install(isolate);
     memory::install(isolate);
@@ -116,11 +111,6 @@ fn create_params(limits: Limits) -> v8::CreateParams {
         params = params.set_code_range_size_in_bytes(bytes);
     }
     params
-}
-
-extern "C" fn near_heap_limit(_data: *mut c_void, current: usize, _initial: usize) -> usize {
-    thread::with_current(|thread| thread.stop(Outcome::OutOfMemory));
-    current + ROOM_TO_UNWIND
 }
 
 #[op2(fast)]

@@ -5,6 +5,7 @@ mod atomics;
 pub mod blocking;
 mod callbacks;
 mod environment;
+mod heap_limit;
 mod isolate;
 mod limits;
 pub mod memory;

@@ -53,9 +53,20 @@ impl Poll {
         }
         if thread.doorbell.is_rung() {
             thread.doorbell.take(&mut self.batch);
+            if self.batch.len() > 1 {
+                self.order_sources();
+            }
         }
         while let Some(task) = self.delayed.first_entry().filter(|task| task.key().0 <= Instant::now()) {
             self.batch.push_back(Event::Task(task.remove()));
+        }
+    }
+
+    /// Sources that are ready together take their turns oldest first, as ports do in Node.
+    fn order_sources(&mut self) {
+        let token = |event: &Event| if let Event::Ready(token) = event { Some(*token) } else { None };
+        for run in self.batch.make_contiguous().chunk_by_mut(|a, b| token(a).and(token(b)).is_some()) {
+            run.sort_unstable_by_key(token);
         }
     }
 }

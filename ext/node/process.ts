@@ -3,9 +3,11 @@
 import { op_env_get, op_now, op_process } from "ext:ops";
 import { defineLazy } from "../base/lazy.ts";
 import { nextTick } from "../event_loop/ticks.ts";
+import { thisThread } from "../event_loop/thread.ts";
 import type { Entry } from "../loader/entry.ts";
 import { EventEmitter } from "./events/emitter.ts";
 import { installLifecycle } from "./process/lifecycle.ts";
+import { fenceOffChannel, mainOnly } from "./process/main_only.ts";
 import defer * as environment from "./process/env.ts";
 import defer * as facts from "./process/facts.ts";
 import defer * as methods from "./process/methods.ts";
@@ -24,15 +26,19 @@ function hrtime(previous?: [number, number]): [number, number] {
 hrtime.bigint = () => BigInt(Math.round(op_now() * 1e6));
 
 Object.defineProperty(process, Symbol.toStringTag, { value: "process", writable: true, configurable: true });
-Object.assign(process, { nextTick, hrtime, uptime: () => op_now() / 1e3, cwd: () => op_process("cwd"), title: "weft" });
+Object.assign(process, { nextTick, hrtime, uptime: () => op_now() / 1e3, cwd: () => op_process("cwd") });
+Object.assign(process, { title: "weft", debugPort: 9229 });
 installLifecycle(process);
 
 for (const name of [
-  "abort", "availableMemory", "binding", "chdir", "constrainedMemory", "cpuUsage", "dlopen", "emitWarning",
+  "availableMemory", "binding", "constrainedMemory", "cpuUsage", "dlopen", "emitWarning",
   "getActiveResourcesInfo", "getBuiltinModule", "getegid", "geteuid", "getgid", "getgroups", "getuid", "kill", "_kill",
   "memoryUsage", "_rawDebug", "ref", "resourceUsage", "threadCpuUsage", "umask", "unref",
 ] as const) {
   Object.assign(process, { [name]: (...args: unknown[]) => Reflect.apply(methods[name], process, args) });
+}
+for (const name of ["abort", "chdir", "initgroups", "setegid", "seteuid", "setgid", "setgroups", "setuid"] as const) {
+  process[name] = mainOnly(name, (...args) => Reflect.apply(methods[name], process, args));
 }
 process.memoryUsage.rss = () => methods.rss();
 
@@ -57,6 +63,7 @@ export function setUpProcess(entry: Entry, args: string[], execArgv: string[]): 
   const isRelative = entry.kind === "file" && !entry.path.startsWith("/");
   Object.assign(start, { entry, args, cwd: isRelative ? op_process("cwd") : "/" });
   process.execArgv = execArgv;
+  if (!thisThread.isMain) fenceOffChannel(process);
 }
 
 export default process as NodeJS.Process;

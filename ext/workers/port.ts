@@ -16,6 +16,17 @@ import type { Event } from "../web/event.ts";
 
 const INTERNAL = Symbol("internal");
 
+const notConstructible = () => codedError(TypeError, "ERR_CONSTRUCT_CALL_INVALID", "Constructor cannot be called");
+const newRequired = () => codedError(TypeError, "ERR_CONSTRUCT_CALL_REQUIRED", "Cannot call constructor without `new`");
+
+/** A class as programs see it: called without `new`, it throws `error`, which has a code where V8's has none. */
+function publish<Class extends { prototype: object }>(Class: Class, error: () => Error): Class {
+  const apply = () => {
+    throw error();
+  };
+  return (Class.prototype.constructor = new Proxy(Class as Class & (() => void), { apply }));
+}
+
 function createEvent(type: string, value: unknown): Event {
   if (type === "message" || type === "messageerror") return messageEvents.createMessageEvent(type, value);
   return type === "close" ? new events.Event(type) : new events.CustomEvent(type, { detail: value });
@@ -66,13 +77,13 @@ const portType: PortType<MessagePort> = {
   release: (port) => endpointOf(port).release(),
 };
 
-export class MessagePort extends NodeEventTarget {
+class MessagePort extends NodeEventTarget {
   #endpoint: Endpoint;
   declare onmessage: ((event: any) => unknown) | null;
   declare onmessageerror: ((event: any) => unknown) | null;
 
   constructor(key: typeof INTERNAL, id: number) {
-    if (key !== INTERNAL) throw codedError(TypeError, "ERR_CONSTRUCT_CALL_INVALID", "Constructor cannot be called");
+    if (key !== INTERNAL) throw notConstructible();
     super();
     this.#endpoint = new Endpoint(id, new EventReceiver(this));
     markPlatformObject(this, portType);
@@ -133,7 +144,7 @@ defineInterface(MessagePort);
 export const createPort = (id: number): MessagePort => new MessagePort(INTERNAL, id);
 hooks.portArrived = createPort;
 
-export class MessageChannel {
+class MessageChannel {
   readonly port1: MessagePort;
   readonly port2: MessagePort;
 
@@ -143,3 +154,8 @@ export class MessageChannel {
     this.port2 = createPort(ids[1]);
   }
 }
+
+const PublicPort = publish(MessagePort, notConstructible);
+const PublicChannel = publish(MessageChannel, newRequired);
+type PublicPort = MessagePort;
+export { PublicChannel as MessageChannel, PublicPort as MessagePort };

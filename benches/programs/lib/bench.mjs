@@ -8,6 +8,8 @@ export const args = process.argv.slice(2);
 export const TIME = Number(process.env.WEFT_BENCH_TIME ?? 350);
 
 export const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+/** One of Weft's own modules, or nothing on a peer. */
+export const builtIn = (name) => process.versions.weft && import(`weft:${name}`);
 export const residentKiB = () => process.memoryUsage().rss / 1024;
 
 /** The mean time of a step, collections and all, where `run(count)` takes `count` steps. */

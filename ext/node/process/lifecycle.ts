@@ -10,9 +10,15 @@ import { unsettledAwait } from "../../loader/entry.ts";
 import defer * as report from "./report.ts";
 
 const UNSETTLED_AWAIT = 13;
+const HANDLER_MISSING = 6;
 const HANDLER_FAILED = 7;
 
-type Process = NodeJS.Process & { _exiting?: boolean; reallyExit?(code: number): never };
+/** Test runners and tracers replace these undocumented members, and expect the runtime to call theirs. */
+type Process = NodeJS.Process & {
+  _exiting?: boolean;
+  _fatalException?(error: unknown, fromPromise: boolean): boolean;
+  reallyExit?(code: number): never;
+};
 type Origin = "uncaughtException" | "unhandledRejection";
 
 /** Where a fatal error goes. A worker sends it to its parent instead. */
@@ -51,8 +57,12 @@ function isHandled(process: Process, error: unknown, origin: Origin): boolean {
 }
 
 function uncaught(process: Process, error: unknown, origin: Origin): void {
+  if (typeof process._fatalException !== "function") {
+    report.printFatal(error);
+    reallyExit(HANDLER_MISSING);
+  }
   try {
-    if (isHandled(process, error, origin)) return;
+    if (process._fatalException(error, origin === "unhandledRejection")) return;
   } catch (thrown) {
     fatal.report(thrown);
     reallyExit(fatal.handlerFailedCode);
@@ -71,6 +81,8 @@ export function installLifecycle(process: Process): void {
   Object.defineProperty(process, "exitCode", { get: () => exitCode, set: setExitCode, enumerable: true });
   Object.assign(process, {
     _exiting: false,
+    _fatalException: (error: unknown, fromPromise: boolean) =>
+      isHandled(process, error, fromPromise ? "unhandledRejection" : "uncaughtException"),
     reallyExit,
     exit(code?: unknown) {
       if (code !== undefined) setExitCode(code);

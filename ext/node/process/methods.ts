@@ -1,9 +1,9 @@
 // The bodies of the methods of `process`.
 
 import { op_process } from "ext:ops";
-import { codedError, invalidArgType, invalidArgValue, lacking, outOfRange } from "../../base/errors.ts";
+import { invalidArgType, invalidArgValue, lacking, outOfRange } from "../../base/errors.ts";
 import { validateArray, validateNumber, validateObject, validateString } from "../../base/validate.ts";
-import { thisThread } from "../../event_loop/thread.ts";
+import { refuseInWorker } from "./main_only.ts";
 import defer * as errno from "../../base/errno.ts";
 import defer * as registry from "../../loader/registry.ts";
 import defer * as fsArguments from "../fs/arguments.ts";
@@ -13,18 +13,9 @@ import defer * as formatting from "../util/format.ts";
 
 export { emitWarning, onWarning } from "./warnings.ts";
 
-function refuseInWorker(what: string): void {
-  if (thisThread.isMain) return;
-  throw codedError(TypeError, "ERR_WORKER_UNSUPPORTED_OPERATION", `${what} is not supported in workers`);
-}
-
-export function abort(): never {
-  refuseInWorker("process.abort()");
-  return op_process("abort");
-}
+export const abort = (): never => op_process("abort");
 
 export function chdir(directory: unknown): void {
-  refuseInWorker("process.chdir()");
   validateString(directory, "directory");
   op_process("chdir", directory);
 }
@@ -117,5 +108,7 @@ export function _rawDebug(...values: unknown[]): void {
   op_process("write", 2, `${formatting.format(...values)}\n`);
 }
 
-export const { binding, dlopen, getActiveResourcesInfo } =
-  lacking("process", "binding", "dlopen", "getActiveResourcesInfo");
+export const { binding, dlopen, getActiveResourcesInfo, initgroups, setegid, seteuid, setgid, setgroups, setuid } = lacking(
+  "process",
+  ..."binding dlopen getActiveResourcesInfo initgroups setegid seteuid setgid setgroups setuid".split(" "),
+);

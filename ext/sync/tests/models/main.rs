@@ -10,10 +10,11 @@ mod doorbell;
 mod gathering;
 mod life;
 mod permits;
-mod pool;
 mod port;
+mod scheduler;
 #[path = "../support/mod.rs"]
 mod support;
+mod task_state;
 mod wait_list;
 mod web_locks;
 

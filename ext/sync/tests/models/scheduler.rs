@@ -3,7 +3,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use loom::model;
 use weft_sync::Promptness::Prompt;
-use weft_sync::{Cancelled, Roster, Scheduler, TaskState};
+use weft_sync::{Roster, Scheduler};
 
 use crate::support::Bell;
 use crate::{block, model_with_few_preemptions, spawn};
@@ -31,23 +31,5 @@ fn shutting_down_finds_every_thread() {
         let stopped = roster.shut_down().len();
         assert_eq!(replacer.join().unwrap(), Ok(()));
         assert_eq!(stopped, usize::from(started.load(Relaxed)));
-    });
-}
-
-#[test]
-fn one_party_settles_a_task_whatever_races_with_its_start_and_finish() {
-    model(|| {
-        let task = Arc::new(TaskState::default());
-        let worker = spawn(&task, |task| task.start().then(|| task.settle()));
-        let cancelled = task.cancel();
-        let by_watchdog = (cancelled == Cancelled::Running).then(|| task.settle()).flatten();
-        let ran = worker.join().unwrap();
-        assert_eq!(ran.is_some(), cancelled != Cancelled::Queued);
-        let settlements: Vec<_> = [ran.flatten(), by_watchdog].into_iter().flatten().collect();
-        match cancelled {
-            Cancelled::Queued => assert!(settlements.is_empty()),
-            Cancelled::Running => assert_eq!(settlements, [true]),
-            Cancelled::TooLate => assert_eq!(settlements, [false]),
-        }
     });
 }
