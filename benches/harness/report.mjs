@@ -16,6 +16,7 @@ export function describeMachine(runtimes) {
 
 function cellText(cell, { metric }) {
   if (!cell) return "-";
+  if (metric === "share" && !cell.failure) return `${figure(cell.value * 100)}%`;
   return cell.failure ?? `${figure(cell.value, "halfExpand")} ${metric === "memory" ? "KiB" : "µs"}`;
 }
 

@@ -42,7 +42,8 @@ if (isMainThread) {
   const packed = await promisify(gzip)(data);
   assert.ok(packed.length < data.length / 10);
   assert.deepEqual(await promisify(gunzip)(packed), data);
-  assert.deepEqual(await promisify(unzip)(await promisify(zip)({ a: data, b: data })), { a: data, b: data });
+  const files = await promisify(unzip)(await promisify(zip)({ a: data, b: data }));
+  assert.deepEqual({ ...files }, { a: data, b: data });
   console.log("ok");
 } else {
   parentPort.postMessage(await jobs[workerData]());
