@@ -46,6 +46,7 @@ impl Attachment {
         match self {
             Self::Moved(Memory(store)) => Some(v8::ArrayBuffer::with_backing_store(scope, &store).into()),
             Self::Copied(bytes) => {
+                weft_event_loop::memory::note_copied(scope, bytes.len());
                 let store = v8::ArrayBuffer::new_backing_store_from_boxed_slice(bytes).make_shared();
                 Some(v8::ArrayBuffer::with_backing_store(scope, &store).into())
             }

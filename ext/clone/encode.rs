@@ -46,13 +46,12 @@ impl Encoder {
     /// and gains the other values that travel beside the words. Without it, such values are refused.
     #[inline(always)]
     pub fn encode<'h>(&mut self, heap: Heap<'h>, root: Raw<'h>, attached: Option<&mut Vec<Raw<'h>>>) -> Written {
-        self.identities.begin();
         for (index, transferred) in (0..).zip(attached.as_deref().map_or(&[][..], Vec::as_slice)) {
             self.identities.get_or_note(transferred.address(), ATTACHED | index);
         }
         let written =
             Walk { heap, encoder: self, attached, properties: Vec::new(), rope: Vec::new() }.value(0, root, MAX_DEPTH);
-        self.identities.end();
+        self.identities.clear();
         written.and_then(|end| if end < MAX_WORDS { Ok(end) } else { Err(Refusal::Unhandled) })
     }
 }

@@ -1,84 +1,93 @@
 //! Which objects a message has met already, by address.
+//!
+//! Most messages meet no object twice. So an object only sets its bit in a map of its region of the
+//! heap, and joins a list; the list is indexed when some bit turns out to be set already.
 
-const SMALLEST: usize = 64;
-/// A table larger than this many slots is freed after its message.
-const LARGEST_KEPT: usize = 1 << 18;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
-#[derive(Clone, Copy, Default)]
-struct Slot {
+/// No two objects start within 16 bytes of each other.
+const GRAIN_BITS: u32 = 4;
+const REGION_BITS: u32 = 16;
+const REGION_WORDS: usize = 1 << (REGION_BITS - GRAIN_BITS - 6);
+/// Past this many regions or objects, the memory is freed after the message.
+const MOST_REGIONS_KEPT: usize = 1 << 11;
+const MOST_OBJECTS_KEPT: usize = 1 << 17;
+
+struct Met {
     address: usize,
-    /// The slot is in use if this is the table's own, so emptying the table costs nothing.
-    generation: u32,
     value: u32,
+    /// The index in `bits` of the word that has its bit.
+    word: u32,
 }
 
-/// A hash table with open addressing, of which each message uses only as much as the last one needed.
 pub struct Identities {
-    slots: Vec<Slot>,
-    mask: usize,
-    count: usize,
-    generation: u32,
+    /// All clear between messages.
+    bits: Vec<u64>,
+    /// Where in `bits` each region's words start. `recent` spares most lookups.
+    regions: FxHashMap<usize, usize>,
+    recent: [(usize, usize); 16],
+    met: Vec<Met>,
+    /// The values of the first of `met`.
+    index: FxHashMap<usize, u32>,
 }
 
 impl Identities {
     pub const fn new() -> Self {
-        Self { slots: Vec::new(), mask: 0, count: 0, generation: 0 }
-    }
-
-    #[inline]
-    pub fn begin(&mut self) {
-        self.mask = (self.count * 2).next_power_of_two().max(SMALLEST) - 1;
-        self.count = 0;
-        self.generation = self.generation.wrapping_add(1);
-        if self.mask >= self.slots.len() || self.generation == 0 {
-            self.allocate();
+        Self {
+            bits: Vec::new(),
+            regions: FxHashMap::with_hasher(FxBuildHasher),
+            recent: [(usize::MAX, 0); 16],
+            met: Vec::new(),
+            index: FxHashMap::with_hasher(FxBuildHasher),
         }
     }
 
+    /// Ends a message.
     #[inline]
-    pub fn end(&mut self) {
-        if self.slots.len() > LARGEST_KEPT {
+    pub fn clear(&mut self) {
+        if self.regions.len() > MOST_REGIONS_KEPT || self.met.len() > MOST_OBJECTS_KEPT {
             *self = Self::new();
         }
-    }
-
-    #[cold]
-    fn allocate(&mut self) {
-        self.slots = vec![Slot::default(); self.mask + 1];
-        self.generation = 1;
+        self.met.iter().for_each(|met| self.bits[met.word as usize] = 0);
+        self.met.clear();
+        if !self.index.is_empty() {
+            // Clearing takes as long as the table is large, which an earlier message may have made it.
+            self.index.shrink_to(4 * self.index.len());
+            self.index.clear();
+        }
     }
 
     /// What was noted for `address`. If nothing was, notes `value`.
     #[inline(always)]
     pub fn get_or_note(&mut self, address: usize, value: u32) -> Option<u32> {
-        // Objects that were allocated together get nearby slots, which spares the cache. Scattering
-        // each 4 KiB page keeps those runs from piling up.
-        let mut index = (address >> 3).wrapping_add((address >> 12).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 32);
-        loop {
-            let slot = &mut self.slots[index & self.mask];
-            if slot.generation != self.generation {
-                *slot = Slot { address, generation: self.generation, value };
-                self.count += 1;
-                if self.count * 2 > self.mask + 1 {
-                    self.grow();
-                }
-                return None;
-            }
-            if slot.address == address {
-                return Some(slot.value);
-            }
-            index += 1;
+        let region = address >> REGION_BITS;
+        let (recent, start) = self.recent[region % 16];
+        let start = if recent == region { start } else { self.enter(region) };
+        let grain = address >> GRAIN_BITS;
+        let (word, bit) = (start + (grain >> 6) % REGION_WORDS, 1 << (grain % 64));
+        if self.bits[word] & bit != 0
+            && let Some(noted) = self.look_up(address)
+        {
+            return Some(noted);
         }
+        self.bits[word] |= bit;
+        self.met.push(Met { address, value, word: word as u32 });
+        None
     }
 
-    #[cold]
-    fn grow(&mut self) {
-        let used: Vec<_> =
-            self.slots[..=self.mask].iter().filter(|slot| slot.generation == self.generation).copied().collect();
-        self.count *= 2;
-        self.begin();
-        for slot in used {
-            self.get_or_note(slot.address, slot.value);
-        }
+    #[inline(never)]
+    fn enter(&mut self, region: usize) -> usize {
+        let start = *self.regions.entry(region).or_insert_with(|| {
+            self.bits.extend([0; REGION_WORDS]);
+            self.bits.len() - REGION_WORDS
+        });
+        self.recent[region % 16] = (region, start);
+        start
+    }
+
+    #[inline(never)]
+    fn look_up(&mut self, address: usize) -> Option<u32> {
+        self.index.extend(self.met[self.index.len()..].iter().map(|met| (met.address, met.value)));
+        self.index.get(&address).copied()
     }
 }

@@ -19,6 +19,8 @@ pub fn keep_freed_memory() {
     unsafe {
         libc::mallopt(libc::M_MMAP_THRESHOLD, 32 << 20);
         libc::mallopt(libc::M_TRIM_THRESHOLD, 128 << 20);
+        // Address space only. With less, a thread's arena unmaps each 64 MiB heap as it empties.
+        libc::mallopt(libc::M_TOP_PAD, 64 << 20);
     }
 }
 

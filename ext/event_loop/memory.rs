@@ -1,4 +1,4 @@
-//! Shared memory as a reason to collect.
+//! Memory outside the heap as a reason to collect.
 //!
 //! V8 counts a `SharedArrayBuffer` against no isolate, so dropped ones would pile up unnoticed. Each
 //! isolate is charged for those that are new to it, until its next full collection.
@@ -39,6 +39,17 @@ pub fn note_shared(isolate: &mut v8::Isolate, store: &v8::BackingStore) {
     if CHARGES.with_borrow_mut(|charges| charges.current.insert(address) && !charges.previous.contains(&address)) {
         CHARGES.with_borrow_mut(|charges| charges.bytes += bytes as i64);
         isolate.adjust_amount_of_external_allocated_memory(bytes as i64);
+    }
+}
+
+/// Notes that a message brought a new buffer of `bytes`.
+///
+/// V8 would let dead ones pile up to 64 MiB, and then collect the whole heap. It has no call that asks for
+/// a young collection, but garbage brings the next one forward, and the memory is reused while still cached.
+pub fn note_copied(scope: &v8::PinScope, bytes: usize) {
+    const SLOTS: usize = 8 << 10;
+    for _ in 0..(bytes / (4 * 8 * SLOTS)).min(16) {
+        v8::Array::new(scope, SLOTS as i32);
     }
 }
 

@@ -10,6 +10,8 @@ use deno_core::{OpDecl, op2, v8};
 use rayon::prelude::*;
 use weft_base::{Exception, settle};
 
+use crate::sorting;
+
 pub const OPS: &[OpDecl] = &[op_kernel()];
 
 /// Work is divided into pieces of this many elements, whatever the number of threads, so that
@@ -21,7 +23,7 @@ static THREADS: LazyLock<Result<rayon::ThreadPool, rayon::ThreadPoolBuildError>>
 
 /// The memory of one element.
 trait Cell: Sync {
-    type Bits: Copy + Ord + Send + Sync + Default;
+    type Bits: sorting::Key;
     fn get(&self) -> Self::Bits;
     fn set(&self, bits: Self::Bits);
 }
@@ -129,24 +131,10 @@ floats! {
     f64: AtomicU64, u64;
 }
 
-/// Splits at the median until there is a part for each thread and a few to spare. Rayon's own sort
-/// is slower on each part than the standard library's.
-fn sort_keys<K: Ord + Send>(keys: &mut [K], parts: usize) {
-    if parts <= 1 || keys.len() <= PIECE {
-        return keys.sort_unstable();
-    }
-    let (low, _, high) = keys.select_nth_unstable(keys.len() / 2);
-    rayon::join(|| sort_keys(low, parts / 2), || sort_keys(high, parts / 2));
-}
-
 fn sort<E: Element>(cells: &[E::Cell]) -> Result<f64, Exception> {
-    let mut keys = Vec::new();
-    let no_memory =
-        |_| Exception::coded("RangeError", "ERR_MEMORY_ALLOCATION_FAILED", "No memory to sort the array in");
-    keys.try_reserve_exact(cells.len()).map_err(no_memory)?;
-    keys.par_extend(cells.par_iter().with_min_len(PIECE).map(|cell| E::to_key(cell.get())));
-    sort_keys(&mut keys, rayon::current_num_threads() * 4);
-    cells.par_iter().zip(&keys).with_min_len(PIECE).for_each(|(cell, &key)| cell.set(E::from_key(key)));
+    sorting::sort(cells, |cell| E::to_key(cell.get()), |cell, key| cell.set(E::from_key(key))).map_err(|_| {
+        Exception::coded("RangeError", "ERR_MEMORY_ALLOCATION_FAILED", "No memory to sort the array in")
+    })?;
     Ok(0.0)
 }
 

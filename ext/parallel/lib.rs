@@ -2,6 +2,7 @@
 
 mod kernels;
 mod pool;
+mod sorting;
 mod sync;
 
 /// Where this crate's TypeScript is.

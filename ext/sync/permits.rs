@@ -2,7 +2,7 @@
 
 use crate::mutation::step;
 use crate::primitives::atomic::AtomicU32;
-use crate::primitives::atomic::Ordering::{AcqRel, Acquire, Relaxed, Release};
+use crate::primitives::atomic::Ordering::{AcqRel, Acquire, Relaxed};
 use crate::wait_list::{Promptness, WaitList, Waiter};
 
 /// Nobody may take a permit: an owner has died, or a channel has closed.
@@ -55,9 +55,9 @@ impl<W: Waiter> Permits<W> {
     /// On `None`, see [`WaitList::wait_unless`].
     pub fn acquire_or_wait(&self, count: u32, waiter: &W, promptness: Promptness) -> Acquired {
         self.waiters.wait_unless(waiter, promptness, || {
-            if count == MAX_PERMITS {
-                self.state.fetch_or(WANTED, Relaxed);
-            }
+            // An update even if it sets nothing, so that a later `release` sees this waiter.
+            let flag = if count == MAX_PERMITS { WANTED } else { 0 };
+            self.state.fetch_or(flag, if step("permits-announce") { AcqRel } else { Relaxed });
             self.try_acquire(count)
         })
     }
@@ -74,11 +74,11 @@ impl<W: Waiter> Permits<W> {
     /// Returns whether the permits are now barred with none taken.
     #[inline]
     pub fn release(&self, count: u32) -> bool {
-        let state = self.state.fetch_sub(count, if step("permits-release") { Release } else { Relaxed }) - count;
+        let state = self.state.fetch_sub(count, if step("permits-release") { AcqRel } else { Relaxed }) - count;
         if self.capacity < MAX_PERMITS {
-            self.waiters.wake(count as usize);
+            self.waiters.wake_unfenced(count as usize);
         } else if state & MAX_PERMITS == 0 {
-            self.waiters.wake(usize::MAX);
+            self.waiters.wake_unfenced(usize::MAX);
         }
         state == BARRED
     }

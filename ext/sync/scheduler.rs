@@ -33,7 +33,7 @@ impl<T, W: Waiter> Scheduler<T, W> {
         let seat = |index| Seat { index, forked: Worker::new_lifo(), batch: Worker::new_fifo() };
         let seats: Vec<_> = (0..size).map(seat).collect();
         let stealers = seats.iter().map(|seat| [seat.forked.stealer(), seat.batch.stealer()]).collect();
-        (Self { injector: Injector::new(), stealers, idle: WaitList::default() }, seats)
+        (Self { injector: Injector::new(), stealers, idle: WaitList::newest_first() }, seats)
     }
 
     /// `seat` is the caller's own, if it is one of the workers.

@@ -15,12 +15,13 @@ use crossbeam::utils::CachePadded;
 
 use crate::Doorbell;
 
-/// The longest spin: enough to outlast the wake-up of the thread that will answer.
-const SPIN: Duration = Duration::from_micros(60);
-/// A wait this brief would have ended within the spin, had neither side needed waking.
-const BRIEF: Duration = Duration::from_micros(120);
+/// The longest spin, and so the longest wait that counts as brief. It outlasts the wake-ups of several
+/// threads, through which a message may pass before it is answered.
+const SPIN: Duration = Duration::from_micros(150);
 /// After this long, or at once if threads outnumber cores, a spinner offers its core to the others.
 const POLITE: Duration = Duration::from_micros(4);
+/// How long every core may seem busy only because one thread is waking the next.
+const HANDOVER: Duration = Duration::from_micros(20);
 /// A brief wait raises a thread's confidence by one, and a long one lowers it by two. So it takes a
 /// run of brief waits to start spinning, and sparse traffic, where every other wait is long, never does.
 const CONFIDENT: u8 = 2;
@@ -81,6 +82,15 @@ impl Drop for OnDrop {
     }
 }
 
+/// Tries for something that another thread holds for a moment, before the caller resorts to waiting. The
+/// pauses are long, as each attempt takes a cache line from the thread that is making progress.
+pub fn retry<T>(attempt: impl Fn() -> Option<T>) -> Option<T> {
+    (0..4).take_while(|_| idle_cores() >= 0).find_map(|round| {
+        (0..32 << round).for_each(|_| hint::spin_loop());
+        attempt()
+    })
+}
+
 /// What one thread remembers of its recent waits.
 #[derive(Default)]
 pub struct Spinner {
@@ -112,7 +122,15 @@ impl Spinner {
             }
         }
         YIELDING.fetch_add(1, Relaxed);
-        while !ready() && has_company() && idle_cores() + YIELDING.load(Relaxed) > 0 && Instant::now() < end {
+        let mut last_roomy = Instant::now();
+        while !ready() && has_company() {
+            let now = Instant::now();
+            if idle_cores() + YIELDING.load(Relaxed) > 0 {
+                last_roomy = now;
+            }
+            if now >= end.min(last_roomy + HANDOVER) {
+                break;
+            }
             thread::yield_now();
         }
         YIELDING.fetch_sub(1, Relaxed);
@@ -134,7 +152,7 @@ impl Spinner {
     #[inline]
     pub fn record(&self, waited: Duration) {
         let confidence = self.confidence.get();
-        self.confidence.set(if waited < BRIEF {
+        self.confidence.set(if waited < SPIN {
             MAX_CONFIDENCE.min(confidence + 1)
         } else {
             confidence.saturating_sub(2)

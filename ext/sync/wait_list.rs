@@ -26,21 +26,28 @@ pub struct WaitList<W> {
     /// Lets a waker skip the lock. Written only under the lock, where it is true if there are waiters.
     occupied: AtomicBool,
     waiters: Mutex<VecDeque<(W, Promptness)>>,
+    newest_first: bool,
 }
 
 impl<W> Default for WaitList<W> {
     fn default() -> Self {
-        Self { occupied: AtomicBool::new(false), waiters: Mutex::new(VecDeque::new()) }
+        Self { occupied: AtomicBool::new(false), waiters: Mutex::new(VecDeque::new()), newest_first: false }
     }
 }
 
 impl<W: Waiter> WaitList<W> {
+    /// For waiters that are interchangeable. The newest is the likeliest to be spinning still, with a warm cache.
+    pub fn newest_first() -> Self {
+        Self { newest_first: true, ..Self::default() }
+    }
+
     /// Returns what `attempt` finds. If that is nothing, `waiter` is notified when it is worth trying
     /// again, and must then call either this or [`give_up`](Self::give_up).
     pub fn wait_unless<T>(&self, waiter: &W, promptness: Promptness, attempt: impl FnOnce() -> Option<T>) -> Option<T> {
         let mut waiters = lock(&self.waiters);
         waiters.retain(|(listed, _)| listed != waiter);
-        waiters.push_back((waiter.clone(), promptness));
+        let place = if self.newest_first { 0 } else { waiters.len() };
+        waiters.insert(place, (waiter.clone(), promptness));
         self.occupied.store(true, Relaxed);
         drop(waiters);
         // Pairs with the fence in `wake`: either `attempt` sees the change, or the waker sees the waiter.
@@ -67,6 +74,13 @@ impl<W: Waiter> WaitList<W> {
         if step("wait-list-wake-fence") {
             fence(SeqCst);
         }
+        self.wake_unfenced(count);
+    }
+
+    /// As `wake`, where the change and every `attempt` are acquire-release updates of one atomic.
+    /// Whichever comes second sees the other.
+    #[inline]
+    pub fn wake_unfenced(&self, count: usize) {
         if self.occupied.load(Relaxed) {
             self.wake_listed(count);
         }

@@ -8,10 +8,10 @@ use weft_base::hot_op;
 use weft_clone::message::Packet;
 use weft_clone::{endpoints, inbox};
 use weft_event_loop::thread::{self, Token, Waker};
-use weft_sync::{Acquired, Channel, Gathering, MAX_PERMITS, Permits, Promptness};
+use weft_sync::{Acquired, Channel, Gathering, MAX_PERMITS, Permits, Promptness, spin};
 
 pub use handles::desert_blocking_waits;
-use handles::{Object, Wait, with};
+use handles::{Handle, Object, Wait, with};
 
 pub const OPS: &[OpDecl] = &[op_sync_block(), op_sync_create(), op_sync_hot_ops(), op_sync_import()];
 
@@ -75,6 +75,11 @@ fn promptness(token: Token) -> Promptness {
     if token == Waker::BLOCKING { Promptness::Prompt } else { Promptness::Distracted }
 }
 
+/// What `attempt` finds within a few microseconds, for a blocking wait that has not yet been listed.
+fn soon<T>(handle: &Handle, token: Token, attempt: impl Fn() -> Option<T>) -> Option<T> {
+    if token == Waker::BLOCKING && !handle.is_waiting(token) { spin::retry(attempt) } else { None }
+}
+
 /// Takes permits of a lock, or room in a channel.
 #[inline]
 fn acquire(handle: u32, count: u32, token: Token) -> i32 {
@@ -83,7 +88,8 @@ fn acquire(handle: u32, count: u32, token: Token) -> i32 {
         let acquired = if token == NO_WAIT {
             permits.try_acquire(count)
         } else {
-            let acquired = permits.acquire_or_wait(count, &Waker::new(token), promptness(token));
+            let acquired = soon(handle, token, || permits.try_acquire(count))
+                .or_else(|| permits.acquire_or_wait(count, &Waker::new(token), promptness(token)));
             handle.note_wait(token, acquired.is_none().then_some(Wait::Permits(count)));
             acquired
         };
@@ -123,7 +129,8 @@ fn receive(handle: u32, token: Token) -> i32 {
         if token == NO_WAIT {
             return channel.try_receive();
         }
-        let received = channel.receive_or_wait(&Waker::new(token), promptness(token));
+        let received = soon(handle, token, || channel.try_receive())
+            .or_else(|| channel.receive_or_wait(&Waker::new(token), promptness(token)));
         handle.note_wait(token, received.is_none().then_some(Wait::Value));
         received
     });
