@@ -18,7 +18,7 @@
   for (const name of ["freeze", "__bootstrap", "console", "queueMicrotask"]) delete global[name];
 
   // What `JsRuntime` looks for as it boots.
-  const unused = () => {};
+  const unused = Function.prototype;
   for (const name of [...callbacks, "__setTickInfo", "__setImmediateInfo", "__setTimerInfo"]) core[name] = unused;
   Object.assign(core, { ops, setUpAsyncStub: unused, runImmediateCallbacks: unused, errorConstructors: { TypeError } });
   core.buildCustomError = (/** @type {string} */ _class, /** @type {string} */ message) => new TypeError(message);

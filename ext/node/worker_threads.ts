@@ -3,15 +3,14 @@
 import type { ResourceLimits } from "node:worker_threads";
 import { codedError, notSupported } from "../base/errors.ts";
 import { hooks } from "../base/hooks.ts";
-import { defineLazy } from "../base/lazy.ts";
 import { isMarkedAsUntransferable, markAsUncloneable, markAsUntransferable } from "../clone/marks.ts";
 import { thisThread } from "../event_loop/thread.ts";
 import { BroadcastChannel, broadcastEndpointOf } from "../workers/broadcast_channel.ts";
 import { thisWorker } from "../workers/inside.ts";
+import { locks } from "../workers/lock_manager.ts";
 import { SHARE_ENV, Worker } from "../workers/node_worker.ts";
 import { endpointOf, isMessagePort, MessageChannel, MessagePort } from "../workers/port.ts";
 import { effectiveLimits, environmentData } from "../workers/thread.ts";
-import defer * as webLocks from "../workers/locks.ts";
 import defer * as messages from "../workers/thread_messages.ts";
 
 function receiveMessageOnPort(port: unknown): { message: unknown } | undefined {
@@ -28,6 +27,7 @@ const workerThreads = {
   parentPort: null as MessagePort | null,
   workerData: null as unknown,
   resourceLimits: {},
+  locks,
   SHARE_ENV,
   Worker,
   MessageChannel,
@@ -48,8 +48,6 @@ const workerThreads = {
     throw notSupported("moveMessagePortToContext");
   },
 };
-
-defineLazy(workerThreads, "locks", () => webLocks.locks);
 
 /** Fills in what differs in a worker, before its program starts. */
 export function describeThisWorker(workerData: unknown, limits: ResourceLimits | undefined): void {

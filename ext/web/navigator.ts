@@ -4,7 +4,7 @@ import { op_cores } from "ext:ops";
 import { illegalConstructor } from "../base/errors.ts";
 import process from "../node/process.ts";
 import { defineInterface } from "./webidl.ts";
-import defer * as locks from "../workers/locks.ts";
+import { locks } from "../workers/lock_manager.ts";
 
 const PLATFORMS: Record<string, string> = { "linux x64": "Linux x86_64", "linux arm64": "Linux arm64" };
 
@@ -21,7 +21,7 @@ export class Navigator {
   }
 
   get locks(): unknown {
-    return locks.locks;
+    return locks;
   }
 
   get language(): string {

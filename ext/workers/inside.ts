@@ -8,9 +8,9 @@ import { Endpoint } from "./endpoint.ts";
 import { createPort, type MessagePort } from "./port.ts";
 import type { Report, WorkerProgram } from "./protocol.ts";
 import { environmentData } from "./thread.ts";
+import { installWebScope } from "./web_scope.ts";
 import defer * as portable from "./portable_error.ts";
 import defer * as streams from "./worker_stdio.ts";
-import defer * as web from "./web_scope.ts";
 
 /** What Rust starts a worker with: its id, and its two endpoints. */
 export type WorkerHandles = [id: number, control: number, port: number];
@@ -39,7 +39,7 @@ export function becomeWorker([id, controlId, portId]: WorkerHandles, start: (pro
     thisThread.name = program.name;
     descriptors.tracked = program.trackUnmanagedFds;
     program.environmentData.forEach((value, key) => environmentData.set(key, value));
-    if (program.web) web.installWebScope(portId, program.name);
+    if (program.web) installWebScope(portId, program.name);
     else thisWorker.parentPort = createPort(portId);
 
     // The parent gets a copy even of what is written directly, for any listener on `worker.stdout`.

@@ -3,7 +3,7 @@
 // As in Node, neither a held lock nor a request that has to wait keeps its thread alive.
 
 import { op_locks_news, op_locks_query, op_locks_release, op_locks_request } from "ext:ops";
-import { illegalConstructor, invalidArgType, invalidThis } from "../base/errors.ts";
+import { illegalConstructor, invalidArgType } from "../base/errors.ts";
 import { validateFunction, validateOneOf } from "../base/validate.ts";
 import { setImmediate } from "../event_loop/immediates.ts";
 import { addSource } from "../event_loop/loop.ts";
@@ -124,43 +124,29 @@ class Lock {
   }
 }
 
-class LockManager {
-  constructor() {
-    throw illegalConstructor();
-  }
+/** `LockManager.request`, which turns what this throws into a rejection. */
+export function request(name: unknown, second: unknown, third: unknown): Promise<unknown> {
+  const text = `${name}`;
+  const options = readOptions(third === undefined ? undefined : second);
+  const callback = third ?? second;
+  validateFunction(callback, "callback");
+  const conflict = findConflict(text, options);
+  if (conflict !== undefined) throw new exceptions.DOMException(conflict, "NotSupportedError");
+  options.signal?.throwIfAborted();
+  return acquire(text, options, callback);
+}
 
-  request(name: unknown, second: unknown, third: unknown = undefined): Promise<unknown> {
-    try {
-      if (this !== locks) throw invalidThis("LockManager");
-      const text = `${name}`;
-      const options = readOptions(third === undefined ? undefined : second);
-      const callback = third ?? second;
-      validateFunction(callback, "callback");
-      const conflict = findConflict(text, options);
-      if (conflict !== undefined) throw new exceptions.DOMException(conflict, "NotSupportedError");
-      options.signal?.throwIfAborted();
-      return acquire(text, options, callback);
-    } catch (error) {
-      return Promise.reject(error);
-    }
+/** Covers every thread. This thread's locks come first in `held`. */
+export async function query(): Promise<{ held: LockInfo[]; pending: LockInfo[] }> {
+  const held: LockInfo[] = [];
+  const pending: LockInfo[] = [];
+  for (const [name, isShared, client, isHeld] of op_locks_query()) {
+    const clientId = `weft-${process.pid}-${client}`;
+    (isHeld ? held : pending).push({ name: JSON.parse(name), mode: isShared ? "shared" : "exclusive", clientId });
   }
-
-  /** Covers every thread. This thread's locks come first in `held`. */
-  async query(): Promise<{ held: LockInfo[]; pending: LockInfo[] }> {
-    if (this !== locks) throw invalidThis("LockManager");
-    const held: LockInfo[] = [];
-    const pending: LockInfo[] = [];
-    for (const [name, isShared, client, isHeld] of op_locks_query()) {
-      const clientId = `weft-${process.pid}-${client}`;
-      (isHeld ? held : pending).push({ name: JSON.parse(name), mode: isShared ? "shared" : "exclusive", clientId });
-    }
-    // The answer follows the callbacks of the locks that it shows as granted.
-    await new Promise<void>((resolve) => setImmediate(() => resolve()));
-    return { held, pending };
-  }
+  // The answer follows the callbacks of the locks that it shows as granted.
+  await new Promise<void>((resolve) => setImmediate(() => resolve()));
+  return { held, pending };
 }
 
 defineInterface(Lock, ["name", "mode"]);
-defineInterface(LockManager);
-
-export const locks: LockManager = Object.create(LockManager.prototype);

@@ -19,7 +19,7 @@ declare module "ext:ops" {
   export function op_thread_connect(thread: number, port: number): void;
   export function op_worker_idle_time(id: number): [loopStart: number, idle: number];
   export function op_worker_join(id: number): void;
-  export function op_worker_replenish(): void;
+  export function op_worker_replenish(wanted: number): void;
   export function op_worker_spawn(options: {
     token: number;
     ports: [number, number];

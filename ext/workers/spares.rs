@@ -8,8 +8,6 @@ use weft_event_loop::Limits;
 use weft_event_loop::thread::Thread;
 use weft_sync::spin;
 
-const WANTED: usize = 2;
-
 pub type Booted = (Arc<Thread>, JoinHandle<()>);
 
 /// Oldest first, each with the limits that it was booted with.
@@ -27,10 +25,10 @@ pub fn take(limits: Limits) -> io::Result<Booted> {
     }
 }
 
-/// Boots a spare if one is wanted and a core is idle, given that the caller is about to sleep.
-pub fn replenish(limits: Limits) {
+/// Boots a spare if there are fewer than `wanted` and a core is idle, given that the caller is about to sleep.
+pub fn replenish(limits: Limits, wanted: usize) {
     let mut spares = SPARES.lock().unwrap_or_else(PoisonError::into_inner);
-    if spares.len() < WANTED && spin::idle_cores() >= 0 {
+    if spares.len() < wanted && spin::idle_cores() >= 0 {
         // If no thread can be had, the next `take` will say so.
         spares.extend(Thread::boot(limits).map(|booted| (limits, booted)));
     }

@@ -12,6 +12,10 @@ import { Endpoint, type Receiver } from "./endpoint.ts";
 import type { Report, WorkerProgram } from "./protocol.ts";
 import defer * as portable from "./portable_error.ts";
 
+// Booting a spare slows a worker that is just starting, so the second waits until one ends.
+const ensureOneSpare = () => op_worker_replenish(1);
+const ensureTwoSpares = () => op_worker_replenish(2);
+
 export const environmentData = new Map<unknown, unknown>();
 
 /** The limits of a worker that was given `limits`. */
@@ -89,7 +93,7 @@ export class WorkerThread {
       throw error;
     }
     this.#owner = owner;
-    whenIdle(op_worker_replenish);
+    whenIdle(ensureOneSpare);
   }
 
   /** Resolves with the exit code. As the caller waits for that, the thread becomes referenced. */
@@ -108,7 +112,7 @@ export class WorkerThread {
 
   #onEnd(code: number | null): void {
     op_worker_join(this.id);
-    whenIdle(op_worker_replenish);
+    whenIdle(ensureTwoSpares);
     for (const endpoint of [this.control, this.port]) {
       endpoint.flush();
       endpoint.close();

@@ -126,8 +126,8 @@ fn spawn(state: &mut OpState, options: Spawn) -> Result<u32, String> {
 }
 
 #[op2(fast)]
-fn op_worker_replenish() {
-    spares::replenish(Limits::of_process());
+fn op_worker_replenish(#[smi] wanted: u32) {
+    spares::replenish(Limits::of_process(), wanted as usize);
 }
 
 #[op2(fast)]
