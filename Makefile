@@ -44,7 +44,9 @@ bench: build
 lint: lint-js lint-python lint-rust
 
 lint-js: node_modules/.package-lock.json
-	@status=0; node_modules/typescript/bin/tsc || status=1; node_modules/.bin/oxlint || status=1; exit $$status
+	node_modules/typescript/bin/tsc
+	node_modules/.bin/oxlint
+	node_modules/.bin/oxfmt --check
 
 lint-python: .venv/installed
 	.venv/bin/ruff check

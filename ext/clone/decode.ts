@@ -29,7 +29,6 @@ const MAX_COMPILED = 4096;
 const { Array, BigInt, DataView, Date, Function, Int32Array, Map, Set, Uint8Array } = globalThis;
 const { assign, defineProperties, defineProperty, getOwnPropertyDescriptor, getPrototypeOf, prototype: objectPrototype } = Object;
 const { imul } = Math;
-const { stringify } = JSON;
 const arrayPrototype = Array.prototype;
 const method = <T>(fn: unknown) => Function.prototype.call.bind(fn as () => void) as T;
 const substring = method<(text: string, start: number, end: number) => string>(String.prototype.substring);

@@ -57,7 +57,8 @@ function isUncloneable(value: unknown): boolean {
   if ([...checks, is.isMapIterator, is.isSetIterator, is.isModuleNamespaceObject].some((check) => check(value))) return true;
   const buffer = ArrayBuffer.isView(value) ? value.buffer : value;
   if (op_is_array_buffer(buffer)) return buffer.detached;
-  return [WeakRef, FinalizationRegistry, WebAssembly.Instance, WebAssembly.Table].some((type) => value instanceof type);
+  const { Instance, Table } = (globalThis as any).WebAssembly;
+  return [WeakRef, FinalizationRegistry, Instance, Table].some((type) => value instanceof type);
 }
 
 export function dataCloneError(why: string, path?: string): Error {

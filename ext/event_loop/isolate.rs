@@ -100,7 +100,7 @@ fn limit_stack(isolate: &mut v8::Isolate, bytes: usize) {
 }
 
 fn create_params(limits: Limits) -> v8::CreateParams {
-    let mut params = v8::CreateParams::default();
+    let mut params = v8::CreateParams::default().array_buffer_allocator(memory::buffer_allocator());
     if let Some(bytes) = limits.young_generation {
         params = params.set_max_young_generation_size_in_bytes(bytes);
     }

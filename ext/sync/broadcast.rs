@@ -46,10 +46,12 @@ impl<Q: Queue, L: Listener> Groups<Q, L> {
 }
 
 impl<Q: Queue, L: Listener> Member<Q, L> {
-    /// Calls `send` with a port to each other member. No other broadcast to the group runs meanwhile,
-    /// so all members see the same order.
-    pub fn broadcast(&self, mut send: impl FnMut(&Port<Q, L>)) {
-        lock(&self.group).iter().filter(|(number, _)| *number != self.number).for_each(|(_, port)| send(port));
+    /// Calls `send` with a port to each other member, and whether that is the last. No other broadcast to
+    /// the group runs meanwhile, so all members see the same order.
+    pub fn broadcast(&self, mut send: impl FnMut(&Port<Q, L>, bool)) {
+        let members = lock(&self.group);
+        let others = members.iter().filter(|(number, _)| *number != self.number);
+        others.zip(2..).for_each(|((_, port), count)| send(port, count == members.len()));
     }
 }
 

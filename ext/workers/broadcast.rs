@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use deno_core::{OpDecl, OpState, op2};
 use rustc_hash::FxHashMap;
 use weft_clone::endpoints;
-use weft_clone::message::Mailbag;
+use weft_clone::message::{Letter, Mailbag};
 use weft_event_loop::thread::Waker;
 use weft_sync::{Groups, Member};
 
@@ -37,8 +37,9 @@ fn op_broadcast_leave(state: &mut OpState, #[smi] id: u32) {
 fn op_broadcast_send(state: &mut OpState, #[smi] id: u32) {
     endpoints::post(|letter| {
         let Some(member) = state.try_borrow().and_then(|Members(members)| members.get(&id)) else { return };
-        member.broadcast(|port| {
-            if let Some(copy) = letter.duplicate() {
+        let mut letter = Some(letter);
+        member.broadcast(|port, is_last| {
+            if let Some(copy) = if is_last { letter.take() } else { letter.as_ref().and_then(Letter::duplicate) } {
                 let _ = port.send(|bag| bag.push(copy));
             }
         });

@@ -30,7 +30,7 @@ export class Worker extends EventEmitter {
 
   constructor(filename: string | URL, given: WorkerOptions = {}) {
     super();
-    const settings = options.toThreadOptions(filename, given, given.env === SHARE_ENV);
+    const settings = options.toThreadOptions(filename, given, (given.env as unknown) === SHARE_ENV);
     this.#thread = new WorkerThread(settings, {
       receiver: { message: (value) => this.emit("message", value), error: (error) => this.emit("messageerror", error) },
       report: (report) => this.#onReport(report),

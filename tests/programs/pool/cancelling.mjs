@@ -57,7 +57,7 @@ const hogs = [
 ];
 for (const each of hogs) await abort(each);
 await abort(async (started) => {
-  for (started.sendSync(0); ; ) await 0;
+  for (started.sendSync(0); ; ) await Promise.resolve();
 });
 await abort((started) => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, started.sendSync(0) ?? 0));
 await abort((started) => (started.sendSync(0), new Channel(1).receiveSync()));

@@ -6,7 +6,7 @@ use crate::support::{Bell, Messages, Port, send};
 type Groups = weft_sync::Groups<Messages<u8>, Bell>;
 
 fn broadcast(member: &weft_sync::Member<Messages<u8>, Bell>, message: u8) {
-    member.broadcast(|port| assert!(send(port, message)));
+    member.broadcast(|port, _| assert!(send(port, message)));
 }
 
 fn unread(port: &mut Port<u8>) -> Vec<u8> {
