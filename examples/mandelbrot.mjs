@@ -51,7 +51,7 @@ function blankPicture(width) {
 //    thread claims a row whenever it is free. Atomics.add gives no two threads the same one, so no lock is needed.
 
 function render(picture) {
-  for (let row; (row = Atomics.add(picture.nextRow, 0, 1)) < picture.height; ) renderRow(picture, row);
+  for (let row; (row = Atomics.add(picture.nextRow, 0, 1)) < picture.height;) renderRow(picture, row);
 }
 
 // 4. The threads. A worker renders until no row is left, then says so. Once its message has arrived, so has

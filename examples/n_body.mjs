@@ -50,4 +50,7 @@ async function runOn(threads, bodies) {
 }
 
 const bodies = size(2000);
-await compare(() => runOn(1, bodies), () => runOn(navigator.hardwareConcurrency, bodies));
+await compare(
+  () => runOn(1, bodies),
+  () => runOn(navigator.hardwareConcurrency, bodies),
+);

@@ -27,5 +27,8 @@ async function fork(levels, all, columns, left, right) {
 }
 
 const all = 2 ** size(15) - 1;
-const solutions = await compare(() => solve(all, 0, 0, 0), () => fork(3, all, 0, 0, 0));
+const solutions = await compare(
+  () => solve(all, 0, 0, 0),
+  () => fork(3, all, 0, 0, 0),
+);
 console.log(`${solutions} solutions`);

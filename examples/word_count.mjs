@@ -48,7 +48,10 @@ try {
   const word = (index) => (((index * index) % 9973) + 36 ** 4).toString(36).replace(/\d/g, "e");
   const megabyte = Array.from({ length: 2 ** 20 / 6 }, (_, index) => `${word(index)} `).join("");
   for (let left = size(64); left > 0; left--) appendFileSync(file, megabyte);
-  const counts = await compare(() => count(piecesOf(file)), () => countOnAllCores(file));
+  const counts = await compare(
+    () => count(piecesOf(file)),
+    () => countOnAllCores(file),
+  );
   console.log(`${counts.size} different words`);
 } finally {
   rmSync(folder, { recursive: true });

@@ -60,6 +60,25 @@ defineFrom(() => navigator, "navigator", "Navigator");
 defineFrom(() => performance, "performance", "Performance");
 defineFrom(() => performanceEntries, "PerformanceEntry", "PerformanceMark", "PerformanceMeasure");
 defineFrom(() => performanceObserver, "PerformanceObserver", "PerformanceObserverEntryList");
-defineFrom(() => streams, "ByteLengthQueuingStrategy", "CompressionStream", "CountQueuingStrategy", "DecompressionStream", "ReadableByteStreamController", "ReadableStream", "ReadableStreamBYOBReader", "ReadableStreamBYOBRequest", "ReadableStreamDefaultController", "ReadableStreamDefaultReader", "TextDecoderStream", "TextEncoderStream", "TransformStream", "TransformStreamDefaultController", "WritableStream", "WritableStreamDefaultController", "WritableStreamDefaultWriter");
+defineFrom(
+  () => streams,
+  "ByteLengthQueuingStrategy",
+  "CompressionStream",
+  "CountQueuingStrategy",
+  "DecompressionStream",
+  "ReadableByteStreamController",
+  "ReadableStream",
+  "ReadableStreamBYOBReader",
+  "ReadableStreamBYOBRequest",
+  "ReadableStreamDefaultController",
+  "ReadableStreamDefaultReader",
+  "TextDecoderStream",
+  "TextEncoderStream",
+  "TransformStream",
+  "TransformStreamDefaultController",
+  "WritableStream",
+  "WritableStreamDefaultController",
+  "WritableStreamDefaultWriter",
+);
 defineFrom(() => url, "URL", "URLSearchParams");
 defineFrom(() => webWorker, "Worker");

@@ -26,5 +26,5 @@ function timeBatch() {
 }
 
 const times = [];
-for (const end = performance.now() + TIME * 1.5; performance.now() < end; ) times.push(timeBatch());
+for (const end = performance.now() + TIME * 1.5; performance.now() < end;) times.push(timeBatch());
 report({ time: median(times.slice(Math.floor(times.length / 3))) });

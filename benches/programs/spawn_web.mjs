@@ -20,7 +20,7 @@ async function timeSpawn() {
 
 const times = [await timeSpawn()];
 if (args[0] !== "cold") {
-  for (const end = performance.now() + TIME * 1.5; performance.now() < end; ) {
+  for (const end = performance.now() + TIME * 1.5; performance.now() < end;) {
     await sleep(5);
     times.push(await timeSpawn());
   }

@@ -55,7 +55,10 @@ export function renderRow({ row, width, height }) {
       const direction = unit([(column + u - width / 2) / width, (height / 2 - row - v) / width - 0.12, 0.9]);
       sum = along(sum, trace(EYE, direction, unit([-0.8 + u * 0.2, 1, -0.7 + v * 0.2]), 3), 1 / SAMPLES);
     }
-    pixels.set(sum.map((level) => 255 * Math.sqrt(level)), column * 3);
+    pixels.set(
+      sum.map((level) => 255 * Math.sqrt(level)),
+      column * 3,
+    );
   }
   return pixels;
 }

@@ -71,7 +71,8 @@ export class AbortError extends Error {
 }
 
 const classes = { Error, TypeError, RangeError, SyntaxError };
-hooks.codedError = (name: keyof typeof classes, code: string, message: string) => codedError(classes[name], code, message);
+hooks.codedError = (name: keyof typeof classes, code: string, message: string) =>
+  codedError(classes[name], code, message);
 hooks.systemError = (number: number, syscall: string, path?: string, dest?: string) =>
   errno.systemError(number, syscall, path, dest);
 

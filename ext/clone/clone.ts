@@ -64,7 +64,10 @@ export function structuredClone<T>(value: T, options: { transfer?: Iterable<obje
     op_pack(value, NONE);
   } else {
     const transfer = isObject(options) ? options.transfer : refusals.refuseOptions();
-    pack(value, transfer === undefined ? NONE : isIterable(transfer) ? [...transfer] : refusals.refuseOptions("transfer"));
+    pack(
+      value,
+      transfer === undefined ? NONE : isIterable(transfer) ? [...transfer] : refusals.refuseOptions("transfer"),
+    );
   }
   return unpack(op_loop_back()) as T;
 }

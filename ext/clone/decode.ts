@@ -27,7 +27,14 @@ const COMPILE_AFTER = 16;
 const MAX_COMPILED = 4096;
 
 const { Array, BigInt, DataView, Date, Function, Int32Array, Map, Set, Uint8Array } = globalThis;
-const { assign, defineProperties, defineProperty, getOwnPropertyDescriptor, getPrototypeOf, prototype: objectPrototype } = Object;
+const {
+  assign,
+  defineProperties,
+  defineProperty,
+  getOwnPropertyDescriptor,
+  getPrototypeOf,
+  prototype: objectPrototype,
+} = Object;
 const { imul } = Math;
 const arrayPrototype = Array.prototype;
 const method = <T>(fn: unknown) => Function.prototype.call.bind(fn as () => void) as T;
@@ -36,7 +43,10 @@ const mapGet = method<(map: object, key: unknown) => any>(Map.prototype.get);
 const mapSet = method<(map: object, key: unknown, value: unknown) => void>(Map.prototype.set);
 const setAdd = method<(set: object, value: unknown) => void>(Set.prototype.add);
 const { getBigUint64, getFloat64 } = Object.getOwnPropertyDescriptors(DataView.prototype);
-const DATA_METHODS = { getBigUint64: Object.setPrototypeOf(getBigUint64, null), getFloat64: Object.setPrototypeOf(getFloat64, null) };
+const DATA_METHODS = {
+  getBigUint64: Object.setPrototypeOf(getBigUint64, null),
+  getFloat64: Object.setPrototypeOf(getFloat64, null),
+};
 const bufferOf = method<(view: unknown) => ArrayBuffer>(
   getOwnPropertyDescriptor(getPrototypeOf(Uint8Array.prototype), "buffer")!.get,
 );

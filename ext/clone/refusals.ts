@@ -32,7 +32,9 @@ function* members(object: object): Generator<[step: string, value: unknown]> {
 /** The path from `root` to the first value, in the order of cloning, that `isCulprit` picks. */
 function findPath(root: unknown, isCulprit: (value: unknown) => boolean): string | undefined {
   const seen = new Set<unknown>();
-  const stack: { path: string; rest: Iterator<[string, unknown]> }[] = [{ path: "", rest: [["", root] as [string, unknown]].values() }];
+  const stack: { path: string; rest: Iterator<[string, unknown]> }[] = [
+    { path: "", rest: [["", root] as [string, unknown]].values() },
+  ];
   while (stack.length > 0) {
     const { path, rest } = stack.at(-1)!;
     const next = rest.next();
@@ -54,7 +56,8 @@ function isUncloneable(value: unknown): boolean {
   if (!isObject(value)) return false;
   const is = types.default;
   const checks = [is.isProxy, is.isPromise, is.isWeakMap, is.isWeakSet, is.isSymbolObject, is.isGeneratorObject];
-  if ([...checks, is.isMapIterator, is.isSetIterator, is.isModuleNamespaceObject].some((check) => check(value))) return true;
+  if ([...checks, is.isMapIterator, is.isSetIterator, is.isModuleNamespaceObject].some((check) => check(value)))
+    return true;
   const buffer = ArrayBuffer.isView(value) ? value.buffer : value;
   if (op_is_array_buffer(buffer)) return buffer.detached;
   const { Instance, Table } = (globalThis as any).WebAssembly;
@@ -73,14 +76,19 @@ export function refusePlatformObject(object: object, root: unknown): never {
   const why = platformTypeOf(object)?.canTransfer
     ? "Object that needs transfer was found in message but not listed in transferList"
     : "Cannot clone object of unsupported type.";
-  throw dataCloneError(why, findPath(root, (value) => value === object));
+  throw dataCloneError(
+    why,
+    findPath(root, (value) => value === object),
+  );
 }
 
 export function refuseTransfer(item: unknown): never {
   if (isMarkedAsUntransferable(item)) throw dataCloneError("Cannot transfer object of unsupported type.");
   const type = isObject(item) ? platformTypeOf(item) : undefined;
   if (type?.name === "MessagePort") throw dataCloneError("MessagePort in transfer list is already detached");
-  throw dataCloneError(type?.transfer ? `Cannot transfer a ${type.name} that is in use.` : "Found invalid object in transferList.");
+  throw dataCloneError(
+    type?.transfer ? `Cannot transfer a ${type.name} that is in use.` : "Found invalid object in transferList.",
+  );
 }
 
 export function refuseDuplicate(list: readonly object[]): never {
@@ -95,7 +103,7 @@ export function tryToList(value: unknown): object[] | undefined {
   const iterator: unknown = typeof iterate === "function" ? iterate.call(value) : undefined;
   const next = isObject(iterator) ? (iterator as Iterator<object>).next : undefined;
   if (typeof next !== "function") return undefined;
-  for (const items = []; ; ) {
+  for (const items = []; ;) {
     const result = next.call(iterator);
     if (!isObject(result)) return undefined;
     if (result.done) return items;
@@ -112,6 +120,8 @@ export function refuseNoValue(): never {
 }
 
 export function refuseOptions(member?: string): never {
-  const cause = member ? `${member} in Options cannot be converted to sequence.` : "Options cannot be converted to a dictionary";
+  const cause = member
+    ? `${member} in Options cannot be converted to sequence.`
+    : "Options cannot be converted to a dictionary";
   throw codedError(TypeError, "ERR_INVALID_ARG_TYPE", `Failed to execute 'structuredClone': ${cause}`);
 }

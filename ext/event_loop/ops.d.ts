@@ -5,7 +5,13 @@ declare module "ext:ops" {
     runMicrotasks(): void;
   }
 
-  export function op_atomics_wait(wait: unknown, array: unknown, index: unknown, value: unknown, timeout: unknown): string;
+  export function op_atomics_wait(
+    wait: unknown,
+    array: unknown,
+    index: unknown,
+    value: unknown,
+    timeout: unknown,
+  ): string;
   export function op_collect_garbage(): void;
   export function op_cores(): number;
   export function op_env_get(name: string): string | null;

@@ -34,7 +34,7 @@ export function reportLater(error: unknown): void {
 }
 
 function runTicks(): void {
-  for (let tick; (tick = queue.first) !== undefined; ) {
+  for (let tick; (tick = queue.first) !== undefined;) {
     if ((queue.first = tick.next) === undefined) queue.last = undefined;
     // A dead tick in the old generation would otherwise keep all its successors from being scavenged.
     tick.next = undefined;

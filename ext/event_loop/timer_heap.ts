@@ -6,7 +6,8 @@ export interface Scheduled<T> {
   index: number;
 }
 
-const before = <T>(a: Scheduled<T>, b: Scheduled<T>): boolean => a.due < b.due || (a.due === b.due && a.order < b.order);
+const before = <T>(a: Scheduled<T>, b: Scheduled<T>): boolean =>
+  a.due < b.due || (a.due === b.due && a.order < b.order);
 
 /** A binary heap by due time, and then by order of scheduling, from which any entry can be removed. */
 export class TimerHeap<T> {

@@ -116,7 +116,8 @@ export class Timeout {
       heap.remove(timer.#slot);
       setAsyncContext(timer.#context);
       try {
-        if (timer._idleTimeout >= 0 && timer._onTimeout) callbacks.invoke(timer._onTimeout, timer, timer._timerArgs ?? NO_ARGUMENTS);
+        if (timer._idleTimeout >= 0 && timer._onTimeout)
+          callbacks.invoke(timer._onTimeout, timer, timer._timerArgs ?? NO_ARGUMENTS);
       } catch (error) {
         supervisor.uncaught(error);
       }

@@ -72,7 +72,7 @@ const statics = {
 
   _nodeModulePaths(from: string): string[] {
     const paths = [];
-    for (let directory = from[0] === "/" ? from : `${process.default.cwd()}/${from}`; directory.length > 1; ) {
+    for (let directory = from[0] === "/" ? from : `${process.default.cwd()}/${from}`; directory.length > 1;) {
       if (!directory.endsWith("/") && !directory.endsWith("/node_modules")) paths.push(`${directory}/node_modules`);
       directory = dirname(directory);
     }
@@ -90,7 +90,11 @@ const statics = {
     if (builtinUrl(request) !== undefined) return request;
     let filename;
     if (options?.paths === undefined) {
-      filename = find(request, directoryOf(parent), request[0] === "/" ? [] : Module._resolveLookupPaths(request, parent));
+      filename = find(
+        request,
+        directoryOf(parent),
+        request[0] === "/" ? [] : Module._resolveLookupPaths(request, parent),
+      );
     } else if (Array.isArray(options.paths)) {
       for (const path of options.paths) {
         validateString(path, "paths");
@@ -191,7 +195,7 @@ export function makeRequire(module: Module): NodeJS.Require {
 
 /** The longest extension of the file that has a handler, such as `.test.js`. */
 function handlerFor(filename: string): string {
-  for (let dot = filename.lastIndexOf("/") + 1; (dot = filename.indexOf(".", dot + 1)) >= 0; ) {
+  for (let dot = filename.lastIndexOf("/") + 1; (dot = filename.indexOf(".", dot + 1)) >= 0;) {
     if (Module._extensions[filename.slice(dot)] !== undefined) return filename.slice(dot);
   }
   return ".js";

@@ -14,7 +14,10 @@ export function moduleNotFound(request: string, parent?: Partial<Module> | null)
   for (; parent && !parents.has(parent); parent = parent.parent) parents.add(parent);
   const requireStack = Array.from(parents, ({ filename, id }) => filename ?? id);
   const trail = requireStack.length > 0 ? ["\nRequire stack:", ...requireStack].join("\n- ") : "";
-  return Object.assign(new Error(`Cannot find module '${request}'${trail}`), { code: "MODULE_NOT_FOUND", requireStack });
+  return Object.assign(new Error(`Cannot find module '${request}'${trail}`), {
+    code: "MODULE_NOT_FOUND",
+    requireStack,
+  });
 }
 
 export function invalidJson(cause: Error, path: string): Error {
@@ -34,5 +37,7 @@ export function locate(error: unknown): unknown {
 /** For a source that is neither CommonJS nor an ES module: the error of the parse that got further. */
 export function furthest(asCommonJs: unknown, asModule: unknown): unknown {
   const [first, second] = [op_throw_site(asCommonJs), op_throw_site(asModule)];
-  return locate(first && second && (second.line - first.line || second.start - first.start) > 0 ? asModule : asCommonJs);
+  return locate(
+    first && second && (second.line - first.line || second.start - first.start) > 0 ? asModule : asCommonJs,
+  );
 }

@@ -4,7 +4,15 @@ import { op_commonjs_exports, op_read_source, type ImportAttributes } from "ext:
 import { codedError } from "../base/errors.ts";
 import { Module, moduleAt, prepared } from "./commonjs.ts";
 import { fromCompiled, synthesize, type EsModule } from "./esm.ts";
-import { compileCommonJs, compileModule, declaredFormat, extname, isTypeScript, parseJson, readCode } from "./format.ts";
+import {
+  compileCommonJs,
+  compileModule,
+  declaredFormat,
+  extname,
+  isTypeScript,
+  parseJson,
+  readCode,
+} from "./format.ts";
 import defer * as buffer from "../node/buffer/buffer.ts";
 import defer * as fs from "../node/fs.ts";
 import defer * as wasm from "./wasm.ts";
@@ -103,5 +111,9 @@ export function checkAttributes({ url, type }: EsModule, attributes: ImportAttri
   if (attributes.type === type) return;
   throw type === undefined
     ? codedError(TypeError, "ERR_IMPORT_ATTRIBUTE_TYPE_INCOMPATIBLE", `Module "${url}" is not of type "json"`)
-    : codedError(TypeError, "ERR_IMPORT_ATTRIBUTE_MISSING", `Module "${url}" needs an import attribute of "type: json"`);
+    : codedError(
+        TypeError,
+        "ERR_IMPORT_ATTRIBUTE_MISSING",
+        `Module "${url}" needs an import attribute of "type: json"`,
+      );
 }

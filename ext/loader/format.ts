@@ -82,7 +82,11 @@ export function compileModule(code: string, url: string): CompiledModule {
 
 /** Compiles `code` as CommonJS. Given its `url`, tries it as an ES module if that fails. */
 export function compileCommonJs(code: string, filename: string): Wrapper;
-export function compileCommonJs(code: string, filename: string, url: (() => string) | undefined): Wrapper | CompiledModule;
+export function compileCommonJs(
+  code: string,
+  filename: string,
+  url: (() => string) | undefined,
+): Wrapper | CompiledModule;
 export function compileCommonJs(code: string, filename: string, url?: () => string): Wrapper | CompiledModule {
   compiledSources.set(filename, { code, isModule: false });
   try {

@@ -15,7 +15,12 @@ declare module "ext:ops" {
   export function op_module_synthesize(url: string, shape: object): number;
   export function op_read_source(path: string, optional: false): string;
   export function op_read_source(path: string, optional: true): string | null;
-  export function op_resolve_import(specifier: string, parent: string, conditions: string[], mustExist: boolean): string;
+  export function op_resolve_import(
+    specifier: string,
+    parent: string,
+    conditions: string[],
+    mustExist: boolean,
+  ): string;
   export function op_resolve_require(
     specifier: string,
     directory: string,

@@ -22,13 +22,15 @@ export const flags: Flags = { words: [], require: [], import: [], conditions: []
 /** Words part at spaces, except between double quotes, where a backslash escapes. */
 function splitNodeOptions(text: string): string[] {
   const unquote = (_: string, inside: string) => inside.replace(/\\(.)/gs, "$1");
-  return (text.match(/(?:"(?:\\.|[^"\\])*"|[^ ])+/gs) ?? []).map((word) => word.replace(/"((?:\\.|[^"\\])*)"/gs, unquote));
+  return (text.match(/(?:"(?:\\.|[^"\\])*"|[^ ])+/gs) ?? []).map((word) =>
+    word.replace(/"((?:\\.|[^"\\])*)"/gs, unquote),
+  );
 }
 
 /** `NODE_OPTIONS` is shared with Node itself, so options there that Weft lacks are passed over. */
 function knownOptions(words: string[]): string[] {
   const known = [];
-  for (let i = 0; i < words.length; ) {
+  for (let i = 0; i < words.length;) {
     const option = words.slice(i, (i += words[i + 1]?.startsWith("-") === false ? 2 : 1));
     try {
       op_parse_flags(option, "");

@@ -5,7 +5,14 @@ import { defineLazy } from "../base/lazy.ts";
 import { validateFunction } from "../base/validate.ts";
 import { toTime } from "./fs/arguments.ts";
 import {
-  callbackStyle, named, runAsync, runPromise, runSync, syncStyle, takeCallback, type Operation,
+  callbackStyle,
+  named,
+  runAsync,
+  runPromise,
+  runSync,
+  syncStyle,
+  takeCallback,
+  type Operation,
 } from "./fs/calls.ts";
 import { constants } from "./fs/constants.ts";
 import { close, read, readv, write, writev } from "./fs/contents.ts";
@@ -67,6 +74,5 @@ fs.realpath.native = fs.realpath;
 fs.realpathSync.native = fs.realpathSync;
 
 defineLazy(fs, "promises", () => promises.default);
-
 
 export default fs as typeof import("node:fs");

@@ -13,7 +13,11 @@ function createRequire(filename: string | URL): NodeJS.Require {
     try {
       path = op_file_path(`${filename}`);
     } catch {
-      throw invalidArgValue("filename", filename, "must be a file URL object, file URL string, or absolute path string");
+      throw invalidArgValue(
+        "filename",
+        filename,
+        "must be a file URL object, file URL string, or absolute path string",
+      );
     }
   }
   return makeRequire(moduleAt(path.endsWith("/") ? `${path}noop.js` : path));

@@ -31,9 +31,28 @@ Object.assign(process, { title: "weft", debugPort: 9229 });
 installLifecycle(process);
 
 for (const name of [
-  "availableMemory", "binding", "constrainedMemory", "cpuUsage", "dlopen", "emitWarning",
-  "getActiveResourcesInfo", "getBuiltinModule", "getegid", "geteuid", "getgid", "getgroups", "getuid", "kill", "_kill",
-  "memoryUsage", "_rawDebug", "ref", "resourceUsage", "threadCpuUsage", "umask", "unref",
+  "availableMemory",
+  "binding",
+  "constrainedMemory",
+  "cpuUsage",
+  "dlopen",
+  "emitWarning",
+  "getActiveResourcesInfo",
+  "getBuiltinModule",
+  "getegid",
+  "geteuid",
+  "getgid",
+  "getgroups",
+  "getuid",
+  "kill",
+  "_kill",
+  "memoryUsage",
+  "_rawDebug",
+  "ref",
+  "resourceUsage",
+  "threadCpuUsage",
+  "umask",
+  "unref",
 ] as const) {
   Object.assign(process, { [name]: (...args: unknown[]) => Reflect.apply(methods[name], process, args) });
 }
@@ -43,7 +62,17 @@ for (const name of ["abort", "chdir", "initgroups", "setegid", "seteuid", "setgi
 process.memoryUsage.rss = () => methods.rss();
 
 for (const name of [
-  "arch", "argv0", "config", "execPath", "features", "pid", "platform", "ppid", "release", "version", "versions",
+  "arch",
+  "argv0",
+  "config",
+  "execPath",
+  "features",
+  "pid",
+  "platform",
+  "ppid",
+  "release",
+  "version",
+  "versions",
 ] as const) {
   defineLazy(process, name, () => facts[name]);
 }

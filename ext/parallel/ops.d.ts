@@ -33,7 +33,13 @@ declare module "ext:ops" {
   export function op_pool_stats(
     pool: number,
   ): [[failed: number, completed: number, started: number, submitted: number], [loopStart: number, idle: number][]];
-  export function op_task_extract(source: string, isModule: boolean, text: string, line: number, column: number): string;
+  export function op_task_extract(
+    source: string,
+    isModule: boolean,
+    text: string,
+    line: number,
+    column: number,
+  ): string;
 
   export function op_sync_block(timeout: number): void;
   export function op_sync_create(kind: string, size: number): number;

@@ -10,7 +10,9 @@ import defer * as recipes from "./pool/recipes.ts";
 /** `reduce` always makes this many ranges, or one for each index if there are fewer. */
 const RANGES = 256;
 
-const NUMBERS = ["Int8", "Uint8", "Int16", "Uint16", "Int32", "Uint32", "Float32", "Float64"].map((name) => `${name}Array`);
+const NUMBERS = ["Int8", "Uint8", "Int16", "Uint16", "Int32", "Uint32", "Float32", "Float64"].map(
+  (name) => `${name}Array`,
+);
 const SORTABLE = [...NUMBERS, "BigInt64Array", "BigUint64Array", "Uint8ClampedArray"];
 
 const typeOf = Object.getOwnPropertyDescriptor(Object.getPrototypeOf(Uint8Array.prototype), Symbol.toStringTag)!.get!;
@@ -22,11 +24,21 @@ function kernel(name: "sort" | "sum" | "scan", array: ArrayBufferView, accepted:
 }
 
 /** Runs the job on every worker. Fails only when all have stopped, so that none is still writing. */
-async function onAllWorkers(job: string, length: number, body: unknown, args: unknown[], parts: number, detail: number) {
+async function onAllWorkers(
+  job: string,
+  length: number,
+  body: unknown,
+  args: unknown[],
+  parts: number,
+  detail: number,
+) {
   const fn = recipes.numberOf(body, "body");
   const next = new BigInt64Array(new SharedArrayBuffer(8));
-  const submit = async () => pools.sharedClient.submit(recipes.job(job), [fn, args, next, length, detail], checkOptions(undefined));
-  const outcomes = await Promise.allSettled(Array.from({ length: Math.min(parts, pools.sharedClient.settings.size) }, submit));
+  const submit = async () =>
+    pools.sharedClient.submit(recipes.job(job), [fn, args, next, length, detail], checkOptions(undefined));
+  const outcomes = await Promise.allSettled(
+    Array.from({ length: Math.min(parts, pools.sharedClient.settings.size) }, submit),
+  );
   return outcomes.map((outcome) => {
     if (outcome.status === "rejected") throw outcome.reason;
     return outcome.value;
@@ -40,13 +52,19 @@ async function forRange(length: number, body: unknown, args: unknown[] = []): Pr
 }
 
 /** `combine` runs on the calling thread, from left to right. With a length of zero, the result is `body(0, 0)`. */
-async function reduce<R>(length: number, body: unknown, combine: (left: R, right: R) => R, args: unknown[] = []): Promise<R> {
+async function reduce<R>(
+  length: number,
+  body: unknown,
+  combine: (left: R, right: R) => R,
+  args: unknown[] = [],
+): Promise<R> {
   validateInteger(length, "length", 0);
   validateFunction(combine, "combine");
   validateArray(args, "args");
   const ranges = Math.max(1, Math.min(length, RANGES));
   const results: R[] = [];
-  for (const [index, result] of (await onAllWorkers("reduce", length, body, args, ranges, ranges)).flat()) results[index] = result;
+  for (const [index, result] of (await onAllWorkers("reduce", length, body, args, ranges, ranges)).flat())
+    results[index] = result;
   return results.reduce((left, right) => combine(left, right));
 }
 

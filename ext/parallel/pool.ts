@@ -37,16 +37,26 @@ function createClient(options: PoolOptions): Client {
   validateString(name, "options.name");
   if (resourceLimits !== undefined) validateObject(resourceLimits, "options.resourceLimits");
   const limits = resourceLimits && workerOptions.toLimits(resourceLimits);
-  return new Client({ size, maxQueue: Math.min(maxQueue, Number.MAX_SAFE_INTEGER), name, resourceLimits: limits }, options === SHARED);
+  return new Client(
+    { size, maxQueue: Math.min(maxQueue, Number.MAX_SAFE_INTEGER), name, resourceLimits: limits },
+    options === SHARED,
+  );
 }
 
 function remote(client: Client): object {
   const call = job("call");
-  const method = (name: string) => async (...args: unknown[]) => client.submit(call, [name, args], checkOptions(undefined));
+  const method =
+    (name: string) =>
+    async (...args: unknown[]) =>
+      client.submit(call, [name, args], checkOptions(undefined));
   const target = { [Symbol.asyncDispose]: () => client.close() };
   // With a `then`, it would be taken for a promise. A method keeps the target, and so the actor, alive.
   const get = (_: object, key: string | symbol) =>
-    typeof key === "symbol" ? target[key as typeof Symbol.asyncDispose] : key === "then" ? undefined : method(key).bind(target);
+    typeof key === "symbol"
+      ? target[key as typeof Symbol.asyncDispose]
+      : key === "then"
+        ? undefined
+        : method(key).bind(target);
   unreachable.register(target, client);
   return new Proxy(target, { get });
 }
@@ -74,12 +84,17 @@ class Pool {
   }
 
   async *map(items: any, fn: unknown, options?: WaitOptions): AsyncGenerator<unknown> {
-    if (!items?.[Symbol.asyncIterator] && !items?.[Symbol.iterator]) throw invalidArgType("items", ["Iterable", "AsyncIterable"], items);
+    if (!items?.[Symbol.asyncIterator] && !items?.[Symbol.iterator])
+      throw invalidArgType("items", ["Iterable", "AsyncIterable"], items);
     this.#client.checkOpen();
     yield* iteration.map(this.#client, items, numberOf(fn), checkOptions(options));
   }
 
-  async *stream(fn: unknown, args = NO_ARGUMENTS, options: WaitOptions | undefined = undefined): AsyncGenerator<unknown> {
+  async *stream(
+    fn: unknown,
+    args = NO_ARGUMENTS,
+    options: WaitOptions | undefined = undefined,
+  ): AsyncGenerator<unknown> {
     validateArray(args, "args");
     yield* iteration.stream(this.#client, numberOf(fn), args, checkOptions(options));
   }

@@ -27,7 +27,11 @@ export function checkOptions(options: WaitOptions | undefined): CheckedOptions {
   const { signal, timeout = Infinity, transfer } = options;
   validateAbortSignal(signal, "options.signal");
   validateNumber(timeout, "options.timeout", 0);
-  const checked = { signal, timeout, transfer: transfer === undefined ? undefined : toList(transfer, "options.transfer") };
+  const checked = {
+    signal,
+    timeout,
+    transfer: transfer === undefined ? undefined : toList(transfer, "options.transfer"),
+  };
   if (signal?.aborted) throw signal.reason;
   return checked;
 }
@@ -37,7 +41,8 @@ export function toList(list: Iterable<object>, name: string): object[] {
   return [...list];
 }
 
-export const onAbort = (signal: AbortSignal, listener: () => void): Disposable => abort.addAbortListener(signal, listener);
+export const onAbort = (signal: AbortSignal, listener: () => void): Disposable =>
+  abort.addAbortListener(signal, listener);
 
 export const timeoutError = (): Error => new exceptions.DOMException("The operation timed out", "TimeoutError");
 export const abortError = (): Error => new exceptions.DOMException("The task was aborted", "AbortError");

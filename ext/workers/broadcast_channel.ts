@@ -75,7 +75,8 @@ export class BroadcastChannel extends EventTarget {
   }
 
   static {
-    findEndpoint = (value) => (typeof value === "object" && value !== null && #endpoint in value ? value.#endpoint : undefined);
+    findEndpoint = (value) =>
+      typeof value === "object" && value !== null && #endpoint in value ? value.#endpoint : undefined;
   }
 }
 

@@ -92,7 +92,7 @@ export class Endpoint {
 
   /** Delivers all that is queued. Only for a channel whose other end is gone, or has stopped posting. */
   flush(): void {
-    for (let status; (status = hot.portReceive(this.#id)) > EMPTY; ) this.#deliver(status);
+    for (let status; (status = hot.portReceive(this.#id)) > EMPTY;) this.#deliver(status);
   }
 
   #deliver(status: number): void {

@@ -44,7 +44,8 @@ export function becomeWorker([id, controlId, portId]: WorkerHandles, start: (pro
 
     // The parent gets a copy even of what is written directly, for any listener on `worker.stdout`.
     stdio.redirect = (fd, chunk) => {
-      if (!program.web) report({ kind: "output", fd, chunk: typeof chunk === "string" ? chunk : new Uint8Array(chunk) });
+      if (!program.web)
+        report({ kind: "output", fd, chunk: typeof chunk === "string" ? chunk : new Uint8Array(chunk) });
       return program.captured[fd];
     };
     stdio.createStdin = () => {

@@ -29,19 +29,23 @@ function toEntry(filename: unknown, isSource: boolean | undefined): Entry {
   if (/^\.\.?\//.test(filename)) return { kind: "file", path: op_file_path(op_file_url(filename)) };
   const scheme = /^(file:\/\/|data:)/.exec(filename)?.[0];
   const hint = scheme === undefined ? "" : ` Wrap ${scheme} URLs with \`new URL\`.`;
-  const rule = "The worker script or module filename must be an absolute path or a relative path starting with './' or '../'.";
+  const rule =
+    "The worker script or module filename must be an absolute path or a relative path starting with './' or '../'.";
   throw codedError(TypeError, "ERR_WORKER_PATH", `${rule}${hint} Received "${filename}"`);
 }
 
 function toEnv(env: unknown): [string, string][] | undefined {
   if (env === undefined || env === null) return undefined;
-  if (typeof env !== "object") throw invalidArgType("options.env", ["object", "undefined", "null", "worker_threads.SHARE_ENV"], env);
+  if (typeof env !== "object")
+    throw invalidArgType("options.env", ["object", "undefined", "null", "worker_threads.SHARE_ENV"], env);
   return Object.entries(env).map(([name, value]) => [name, `${value}`]);
 }
 
 export function toLimits(given: ResourceLimits | undefined): ResourceLimits | undefined {
   if (typeof given !== "object" || given === null) return undefined;
-  return Object.fromEntries(LIMITS.filter((name) => typeof given[name] === "number").map((name) => [name, given[name]]));
+  return Object.fromEntries(
+    LIMITS.filter((name) => typeof given[name] === "number").map((name) => [name, given[name]]),
+  );
 }
 
 export function toThreadOptions(filename: unknown, options: WorkerOptions, sharesEnv: boolean): ThreadOptions {
@@ -60,11 +64,16 @@ export function toThreadOptions(filename: unknown, options: WorkerOptions, share
     captured: { 1: Boolean(options.stdout), 2: Boolean(options.stderr) },
     trackUnmanagedFds: options.trackUnmanagedFds ?? true,
   };
-  const nodeOptions = Array.isArray(settings.env) ? settings.env.find(([name]) => name === "NODE_OPTIONS")?.[1] : undefined;
+  const nodeOptions = Array.isArray(settings.env)
+    ? settings.env.find(([name]) => name === "NODE_OPTIONS")?.[1]
+    : undefined;
   const ownOptions = nodeOptions !== undefined && nodeOptions !== process.env.NODE_OPTIONS;
   if (options.execArgv) {
     settings.execArgv = options.execArgv.map(String);
-    settings.flags = parseFlags(settings.execArgv, Array.isArray(settings.env) ? nodeOptions : process.env.NODE_OPTIONS);
+    settings.flags = parseFlags(
+      settings.execArgv,
+      Array.isArray(settings.env) ? nodeOptions : process.env.NODE_OPTIONS,
+    );
   } else if (ownOptions) {
     settings.flags = parseFlags(flags.words, nodeOptions);
   }

@@ -90,7 +90,8 @@ class MessagePort extends NodeEventTarget {
   }
 
   postMessage(value: unknown, transfer: unknown = undefined): void {
-    if (arguments.length === 0) throw codedError(TypeError, "ERR_MISSING_ARGS", "Not enough arguments to MessagePort.postMessage");
+    if (arguments.length === 0)
+      throw codedError(TypeError, "ERR_MISSING_ARGS", "Not enough arguments to MessagePort.postMessage");
     if (transfer === undefined) return this.#endpoint.post(value);
     const list = toTransferList(transfer);
     if (list.includes(this)) throw refusals.dataCloneError("Transfer list contains source port");
@@ -119,7 +120,8 @@ class MessagePort extends NodeEventTarget {
   }
 
   static {
-    findEndpoint = (value) => (typeof value === "object" && value !== null && #endpoint in value ? value.#endpoint : undefined);
+    findEndpoint = (value) =>
+      typeof value === "object" && value !== null && #endpoint in value ? value.#endpoint : undefined;
   }
 }
 

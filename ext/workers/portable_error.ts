@@ -36,13 +36,18 @@ function attempt<T>(action: () => T): T | undefined {
 }
 
 function describe(value: unknown, seen: Map<Error, ErrorState>): PortableError {
-  if (Array.isArray(value) && value.some(isError)) return { kind: "list", items: value.map((item) => describe(item, seen)) };
-  if (typeof value === "symbol" && Symbol.keyFor(value) !== undefined) return { kind: "symbol", key: value.description! };
+  if (Array.isArray(value) && value.some(isError))
+    return { kind: "list", items: value.map((item) => describe(item, seen)) };
+  if (typeof value === "symbol" && Symbol.keyFor(value) !== undefined)
+    return { kind: "symbol", key: value.description! };
   if (!isError(value)) return { kind: "value", value: structuredClone(value) };
   let state = seen.get(value);
   if (state !== undefined) return state;
   const type = (Object.keys(TYPES) as ErrorState["type"][]).find((name) => value instanceof TYPES[name]) ?? "Error";
-  seen.set(value, (state = { kind: "error", type, className: attempt(() => `${value.constructor.name}`) ?? type, fields: [] }));
+  seen.set(
+    value,
+    (state = { kind: "error", type, className: attempt(() => `${value.constructor.name}`) ?? type, fields: [] }),
+  );
   for (const key of new Set([...Object.getOwnPropertyNames(value), ...ESSENTIAL.filter((name) => name in value)])) {
     const field = attempt(() => describe(value[key as keyof Error], seen));
     if (field !== undefined) state.fields.push([key, field, Object.prototype.propertyIsEnumerable.call(value, key)]);
@@ -52,7 +57,9 @@ function describe(value: unknown, seen: Map<Error, ErrorState>): PortableError {
 
 /** Never throws. What cannot be cloned at all is sent as its inspection. */
 export function describeError(thrown: unknown): PortableError {
-  return attempt(() => describe(thrown, new Map())) ?? { kind: "value", value: attempt(() => inspection.inspect(thrown)) };
+  return (
+    attempt(() => describe(thrown, new Map())) ?? { kind: "value", value: attempt(() => inspection.inspect(thrown)) }
+  );
 }
 
 export function restoreError(portable: PortableError, restored = new Map<ErrorState, Error>()): unknown {
@@ -62,7 +69,8 @@ export function restoreError(portable: PortableError, restored = new Map<ErrorSt
   let error = restored.get(portable);
   if (error !== undefined) return error;
   const Type = TYPES[portable.type] as ErrorConstructor;
-  const Class = portable.className === portable.type ? Type : { [portable.className]: class extends Type {} }[portable.className];
+  const Class =
+    portable.className === portable.type ? Type : { [portable.className]: class extends Type {} }[portable.className];
   restored.set(portable, (error = Reflect.construct(Error, [], Class) as Error));
   delete error.stack;
   for (const [key, field, enumerable] of portable.fields) {

@@ -48,7 +48,10 @@ export class WorkerStatistics {
       validateNumber(previous.user, "prev.user", 0, Number.MAX_SAFE_INTEGER);
       validateNumber(previous.system, "prev.system", 0, Number.MAX_SAFE_INTEGER);
     }
-    return this.#ask().then(({ user, system }) => ({ user: user - (previous?.user ?? 0), system: system - (previous?.system ?? 0) }));
+    return this.#ask().then(({ user, system }) => ({
+      user: user - (previous?.user ?? 0),
+      system: system - (previous?.system ?? 0),
+    }));
   }
 
   async heapStatistics(): Promise<object> {

@@ -26,7 +26,12 @@ export function effectiveLimits(limits: ResourceLimits | undefined): ResourceLim
 
 /** As Rust takes them. */
 export const limitsToList = (limits: ResourceLimits | undefined): (number | undefined)[] | undefined =>
-  limits && [limits.maxYoungGenerationSizeMb, limits.maxOldGenerationSizeMb, limits.codeRangeSizeMb, limits.stackSizeMb];
+  limits && [
+    limits.maxYoungGenerationSizeMb,
+    limits.maxOldGenerationSizeMb,
+    limits.codeRangeSizeMb,
+    limits.stackSizeMb,
+  ];
 
 export interface ThreadOptions extends Partial<WorkerProgram> {
   entry: WorkerProgram["entry"];

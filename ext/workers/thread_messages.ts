@@ -20,7 +20,12 @@ type Failure = keyof typeof FAILURES;
 
 const failure = (kind: Failure) => codedError(Error, `ERR_WORKER_MESSAGING_${kind}`, FAILURES[kind]);
 
-export async function postMessageToThread(id: number, value: unknown, transfer?: unknown, timeout?: number): Promise<void> {
+export async function postMessageToThread(
+  id: number,
+  value: unknown,
+  transfer?: unknown,
+  timeout?: number,
+): Promise<void> {
   if (typeof transfer === "number" && timeout === undefined) [transfer, timeout] = [undefined, transfer];
   validateInteger(id, "threadId", 0, 2 ** 31 - 1);
   if (timeout !== undefined) validateNumber(timeout, "timeout", 0);

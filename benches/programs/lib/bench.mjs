@@ -15,7 +15,7 @@ export const residentKiB = () => process.memoryUsage().rss / 1024;
 /** The mean time of a step, collections and all, where `run(count)` takes `count` steps. */
 export async function timePerStep(run) {
   let count = 1;
-  for (const end = performance.now() + TIME / 2; performance.now() < end; ) {
+  for (const end = performance.now() + TIME / 2; performance.now() < end;) {
     const start = performance.now();
     await run(count);
     if (performance.now() - start < TIME / 32) count *= 2;

@@ -132,7 +132,10 @@ Object.defineProperties(Buffer, {
   [Symbol.species]: { value: RawBuffer, configurable: true },
 });
 Object.assign(prototype, { constructor: Buffer }, numberMethods, textMethods, byteMethods, searchMethods);
-for (const [alias, name] of [["parent", "buffer"], ["offset", "byteOffset"]] as const) {
+for (const [alias, name] of [
+  ["parent", "buffer"],
+  ["offset", "byteOffset"],
+] as const) {
   Object.defineProperty(prototype, alias, {
     enumerable: true,
     get() {

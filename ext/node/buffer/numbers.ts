@@ -151,6 +151,12 @@ for (const [order, little] of Object.entries({ LE: true, BE: false })) {
     define(`${type}${order}`, anySize(little, signed));
     define(`Big${type}64${order}`, bigInteger(little, signed));
   }
-  define(`Float${order}`, reinterpreted<number>(new Float32Array(words.buffer), little, (value) => +value));
-  define(`Double${order}`, reinterpreted<number>(new Float64Array(words.buffer), little, (value) => +value));
+  define(
+    `Float${order}`,
+    reinterpreted<number>(new Float32Array(words.buffer), little, (value) => +value),
+  );
+  define(
+    `Double${order}`,
+    reinterpreted<number>(new Float64Array(words.buffer), little, (value) => +value),
+  );
 }

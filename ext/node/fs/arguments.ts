@@ -50,11 +50,11 @@ export function toMode(mode: unknown, name = "mode"): number {
 const { O_APPEND, O_CREAT, O_EXCL, O_RDONLY, O_RDWR, O_SYNC, O_TRUNC, O_WRONLY } = constants;
 const FLAGS = new Map<unknown, number>();
 for (const [spellings, bits] of Object.entries({
-  "r": 0,
+  r: 0,
   "rs sr": O_SYNC,
-  "w": O_CREAT | O_TRUNC,
+  w: O_CREAT | O_TRUNC,
   "wx xw": O_CREAT | O_TRUNC | O_EXCL,
-  "a": O_CREAT | O_APPEND,
+  a: O_CREAT | O_APPEND,
   "ax xa": O_CREAT | O_APPEND | O_EXCL,
   "as sa": O_CREAT | O_APPEND | O_SYNC,
 })) {

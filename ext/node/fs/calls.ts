@@ -64,7 +64,11 @@ export function runAsync<T>(steps: Steps<T>, done: (error: Error | null, result?
   };
   const start = (call: Call | Promise<unknown>): void => {
     if (Array.isArray(call)) offload((token) => op_fs(token, ...(call as [string, unknown])), resume);
-    else call.then((result) => nextTick(resume, null, result), (error) => nextTick(resume, error ?? new Error()));
+    else
+      call.then(
+        (result) => nextTick(resume, null, result),
+        (error) => nextTick(resume, error ?? new Error()),
+      );
   };
   const first = steps.next();
   if (first.done) nextTick(done, null, first.value);
@@ -95,11 +99,19 @@ export function* fail(error: unknown): Steps<never> {
   throw error;
 }
 
-export const syncStyle = (operation: Operation) => (...args: unknown[]) => runSync(operation(...args));
+export const syncStyle =
+  (operation: Operation) =>
+  (...args: unknown[]) =>
+    runSync(operation(...args));
 
-export const promiseStyle = (operation: Operation) => (...args: unknown[]) => runPromise(operation(...args));
+export const promiseStyle =
+  (operation: Operation) =>
+  (...args: unknown[]) =>
+    runPromise(operation(...args));
 
-export const callbackStyle = (operation: Operation) => (...args: unknown[]): void => {
-  const callback = takeCallback(args);
-  runAsync(operation(...args), (error, result) => (result === undefined ? callback(error) : callback(null, result)));
-};
+export const callbackStyle =
+  (operation: Operation) =>
+  (...args: unknown[]): void => {
+    const callback = takeCallback(args);
+    runAsync(operation(...args), (error, result) => (result === undefined ? callback(error) : callback(null, result)));
+  };

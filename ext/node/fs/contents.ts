@@ -6,7 +6,16 @@ import { thisThread } from "../../event_loop/thread.ts";
 import defer * as buffer from "../buffer/buffer.ts";
 import process from "../process.ts";
 import {
-  abortError, decode, isUtf8, MAX_INT32, toFd, toFile, toFlags, toMode, toOptions, toPath,
+  abortError,
+  decode,
+  isUtf8,
+  MAX_INT32,
+  toFd,
+  toFile,
+  toFlags,
+  toMode,
+  toOptions,
+  toPath,
 } from "./arguments.ts";
 import { fail, type Data, type Steps } from "./calls.ts";
 import { descriptors } from "./tracking.ts";
@@ -107,7 +116,9 @@ function asBytes(views: unknown): Uint8Array[] {
 // These two make one call for all the buffers, so that they are as atomic as the system's.
 
 export function* readv(
-  fd: unknown, buffers: unknown, position?: unknown,
+  fd: unknown,
+  buffers: unknown,
+  position?: unknown,
 ): Steps<{ bytesRead: number; buffers: unknown }> {
   const [descriptor, targets] = [toFd(fd), asBytes(buffers)];
   const whole = new Uint8Array(targets.reduce((total, target) => total + target.length, 0));
@@ -121,7 +132,9 @@ export function* readv(
 }
 
 export function* writev(
-  fd: unknown, buffers: unknown, position?: unknown,
+  fd: unknown,
+  buffers: unknown,
+  position?: unknown,
 ): Steps<{ bytesWritten: number; buffers: unknown }> {
   const call = [toFd(fd), buffer.Buffer.concat(asBytes(buffers)), toWritePosition(position)] as const;
   return { bytesWritten: call[1].length === 0 ? 0 : yield ["write", ...call], buffers };

@@ -13,7 +13,10 @@ function report<T>(action: () => T, callback: unknown): Promise<T> | undefined {
   if (callback !== undefined) validateFunction(callback, "callback");
   const result = new Promise<T>((resolve) => resolve(action()));
   if (callback === undefined) return result;
-  result.then((value) => nextTick(callback, null, value), (error) => nextTick(callback, error));
+  result.then(
+    (value) => nextTick(callback, null, value),
+    (error) => nextTick(callback, error),
+  );
   return undefined;
 }
 
@@ -57,7 +60,7 @@ export class Dir {
 
   async *[Symbol.asyncIterator](): AsyncGenerator<Dirent> {
     try {
-      for (let entry; (entry = this.readSync()) !== null; ) yield entry;
+      for (let entry; (entry = this.readSync()) !== null;) yield entry;
     } finally {
       this.#entries = undefined;
     }

@@ -194,10 +194,15 @@ export function callbacksOf(handle: FileHandle, stream: NodeJS.EventEmitter): ob
   const users = streamsOf.get(handle) ?? new Set();
   streamsOf.set(handle, users.add(stream));
   stream.once("close", () => users.delete(stream));
-  const adapt = (action: (...args: unknown[]) => Promise<unknown>) => (_fd: number, ...args: any[]) => {
-    const done = args.pop();
-    action(...args).then((count) => nextTick(done, null, count), (error) => nextTick(done, error));
-  };
+  const adapt =
+    (action: (...args: unknown[]) => Promise<unknown>) =>
+    (_fd: number, ...args: any[]) => {
+      const done = args.pop();
+      action(...args).then(
+        (count) => nextTick(done, null, count),
+        (error) => nextTick(done, error),
+      );
+    };
   return {
     read: adapt(async (...args) => (await handle.read(...args)).bytesRead),
     write: adapt(async (...args) => (await handle.write(...args)).bytesWritten),

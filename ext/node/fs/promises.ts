@@ -6,13 +6,19 @@ import { constants } from "./constants.ts";
 import defer * as handles from "./file_handle.ts";
 import { onPaths } from "./operations.ts";
 
-const promises: Record<string, any> = { constants, ...lacking("fsPromises", "glob", "lchmod", "mkdtempDisposable", "watch") };
+const promises: Record<string, any> = {
+  constants,
+  ...lacking("fsPromises", "glob", "lchmod", "mkdtempDisposable", "watch"),
+};
 
 for (const [name, operation] of Object.entries<Operation>(onPaths)) {
   promises[name] = named(name, promiseStyle(operation));
 }
 
-promises.open = named("open", promiseStyle((path, flags, mode) => handles.open(path, flags, mode)));
+promises.open = named(
+  "open",
+  promiseStyle((path, flags, mode) => handles.open(path, flags, mode)),
+);
 
 // These also take a FileHandle, and the last two an iterable or a stream of data.
 for (const name of ["readFile", "writeFile", "appendFile"] as const) {

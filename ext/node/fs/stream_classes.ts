@@ -25,10 +25,13 @@ function hollow<T>(name: "ReadStream" | "WriteStream"): StreamClass<T> {
     return stream;
   };
   const { prototype } = Object.defineProperty(Class, "name", { value: name });
-  const trigger = new Proxy({}, {
-    get: (_, key, receiver) => Reflect.get(fill(), key, receiver),
-    set: (_, key, value, receiver) => Reflect.set(fill(), key, value, receiver),
-  });
+  const trigger = new Proxy(
+    {},
+    {
+      get: (_, key, receiver) => Reflect.get(fill(), key, receiver),
+      set: (_, key, value, receiver) => Reflect.set(fill(), key, value, receiver),
+    },
+  );
   Object.setPrototypeOf(prototype, trigger);
   return Class as unknown as StreamClass<T>;
 }

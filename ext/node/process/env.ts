@@ -23,8 +23,7 @@ const target = Object.defineProperty({}, INSPECT, { value: () => ({ ...env }), c
 
 export const env: NodeJS.ProcessEnv = new Proxy(target, {
   get: (object, name) => read(name) ?? Reflect.get(object, name),
-  set: (_, name, value, receiver) =>
-    receiver === env ? write(name, value) : Reflect.set({}, name, value, receiver),
+  set: (_, name, value, receiver) => (receiver === env ? write(name, value) : Reflect.set({}, name, value, receiver)),
   has: (_, name) => read(name) !== null || name in Object.prototype,
   ownKeys: () => op_env_keys(),
   preventExtensions: () => false,

@@ -46,5 +46,8 @@ function scriptOf(entry: Entry, cwd: string): string[] {
   return thisThread.isMain ? [] : ["[worker eval]"];
 }
 
-export const argv = (entry: Entry, args: string[], cwd: string): string[] =>
-  [execPath, ...scriptOf(entry, cwd), ...args];
+export const argv = (entry: Entry, args: string[], cwd: string): string[] => [
+  execPath,
+  ...scriptOf(entry, cwd),
+  ...args,
+];

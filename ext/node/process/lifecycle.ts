@@ -90,9 +90,11 @@ export function installLifecycle(process: Process): void {
       process.reallyExit!(exitCode ?? 0);
     },
     setUncaughtExceptionCaptureCallback(callback: typeof capture) {
-      if (callback !== null && typeof callback !== "function") throw invalidArgType("fn", ["Function", "null"], callback);
+      if (callback !== null && typeof callback !== "function")
+        throw invalidArgType("fn", ["Function", "null"], callback);
       if (callback !== null && capture !== null) {
-        const message = "`process.setupUncaughtExceptionCapture()` was called while a capture callback was already active";
+        const message =
+          "`process.setupUncaughtExceptionCapture()` was called while a capture callback was already active";
         throw codedError(Error, "ERR_UNCAUGHT_EXCEPTION_CAPTURE_ALREADY_SET", message);
       }
       capture = callback;

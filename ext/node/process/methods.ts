@@ -67,9 +67,22 @@ export const cpuUsage = (previous?: NodeJS.CpuUsage): NodeJS.CpuUsage => cpuTime
 export const threadCpuUsage = (previous?: NodeJS.CpuUsage): NodeJS.CpuUsage => cpuTime(true, previous);
 
 const RESOURCES = [
-  "userCPUTime", "systemCPUTime", "maxRSS", "sharedMemorySize", "unsharedDataSize", "unsharedStackSize",
-  "minorPageFault", "majorPageFault", "swappedOut", "fsRead", "fsWrite", "ipcSent", "ipcReceived", "signalsCount",
-  "voluntaryContextSwitches", "involuntaryContextSwitches",
+  "userCPUTime",
+  "systemCPUTime",
+  "maxRSS",
+  "sharedMemorySize",
+  "unsharedDataSize",
+  "unsharedStackSize",
+  "minorPageFault",
+  "majorPageFault",
+  "swappedOut",
+  "fsRead",
+  "fsWrite",
+  "ipcSent",
+  "ipcReceived",
+  "signalsCount",
+  "voluntaryContextSwitches",
+  "involuntaryContextSwitches",
 ];
 
 export function resourceUsage(): Record<string, number> {
@@ -108,7 +121,8 @@ export function _rawDebug(...values: unknown[]): void {
   op_process("write", 2, `${formatting.format(...values)}\n`);
 }
 
-export const { binding, dlopen, getActiveResourcesInfo, initgroups, setegid, seteuid, setgid, setgroups, setuid } = lacking(
-  "process",
-  ..."binding dlopen getActiveResourcesInfo initgroups setegid seteuid setgid setgroups setuid".split(" "),
-);
+export const { binding, dlopen, getActiveResourcesInfo, initgroups, setegid, seteuid, setgid, setgroups, setuid } =
+  lacking(
+    "process",
+    ..."binding dlopen getActiveResourcesInfo initgroups setegid seteuid setgid setgroups setuid".split(" "),
+  );

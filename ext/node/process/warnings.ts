@@ -15,8 +15,9 @@ function create(message: string, rest: unknown[]): Warning {
   const [first] = rest;
   const options = typeof first === "object" && first !== null && !Array.isArray(first) ? (first as any) : undefined;
   const ctor = options?.ctor ?? rest.find((argument) => typeof argument === "function");
-  const [type, code] =
-    options ? [options.type || undefined, options.code] : rest.map((it) => (it === ctor ? undefined : it));
+  const [type, code] = options
+    ? [options.type || undefined, options.code]
+    : rest.map((it) => (it === ctor ? undefined : it));
   if (type !== undefined) validateString(type, "type");
   if (code !== undefined) validateString(code, "code");
   const warning: Warning = new Error(message);

@@ -17,7 +17,9 @@ async function close(iterator: Source, error: unknown): Promise<void> {
     await value;
     if (done) return;
   }
-  await (await iterator.return?.())?.value;
+  await (
+    await iterator.return?.()
+  )?.value;
 }
 
 /** Returns whether there is room for more. */

@@ -32,7 +32,11 @@ function readFrom(source: ReadableStream, stream: StreamLike): Release {
     stream.destroy(error || new AbortError());
   };
   reader.closed.then(() => (closed = true), fail);
-  stream._read = () => void reader.read().then(({ done, value }) => stream.push(done ? null : value)).catch(fail);
+  stream._read = () =>
+    void reader
+      .read()
+      .then(({ done, value }) => stream.push(done ? null : value))
+      .catch(fail);
   return (error) => (closed ? undefined : reader.cancel(error));
 }
 
@@ -43,7 +47,10 @@ function writeTo(sink: WritableStream, stream: StreamLike): Release {
     closed = true;
     if (error || !stream.writableEnded) stream.destroy(error || errors.prematureClose());
   };
-  writer.closed.then(() => onClosed(), (error) => onClosed(error || new AbortError()));
+  writer.closed.then(
+    () => onClosed(),
+    (error) => onClosed(error || new AbortError()),
+  );
   const write = async (writes: { chunk: unknown }[]) => {
     await writer.ready;
     await Promise.all(writes.map(({ chunk }) => writer.write(chunk)));

@@ -326,7 +326,7 @@ export class ReadableState extends Side {
 
   /** Fills the buffer, for as long as `_read` adds to it at once. */
   static #readAhead(state: ReadableState): void {
-    for (let before = -1; before !== state.length && !state.ended && !state.reading; ) {
+    for (let before = -1; before !== state.length && !state.ended && !state.reading;) {
       before = state.length;
       if (before >= state.highWaterMark && !(state.flowing && before === 0)) break;
       state.#stream.read(0);

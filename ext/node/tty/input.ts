@@ -62,7 +62,11 @@ export class Input extends (Readable as unknown as typeof import("node:stream").
 
   #update(): void {
     const wanted = this.#asked && !this.#paused;
-    if (wanted) this.#waiting ??= offload((token) => op_process("whenReadable", this.fd, token), () => this.#take());
+    if (wanted)
+      this.#waiting ??= offload(
+        (token) => op_process("whenReadable", this.fd, token),
+        () => this.#take(),
+      );
     if (this.#waiting) this.#waiting.referenced = wanted && this.#referenced;
   }
 

@@ -87,7 +87,7 @@ export class WriteStream extends Output {
 
   moveCursor(dx: number, dy: number, done?: Done): boolean {
     const move = (by: number, back: string, forth: string) =>
-      (by ? `\x1b[${Math.abs(by)}${by < 0 ? back : forth}` : "");
+      by ? `\x1b[${Math.abs(by)}${by < 0 ? back : forth}` : "";
     return this.write(move(dx, "D", "C") + move(dy, "A", "B"), done);
   }
 }

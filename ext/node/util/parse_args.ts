@@ -21,7 +21,9 @@ interface OptionToken {
 }
 
 type Token =
-  OptionToken | { kind: "positional"; index: number; value: string } | { kind: "option-terminator"; index: number };
+  | OptionToken
+  | { kind: "positional"; index: number; value: string }
+  | { kind: "option-terminator"; index: number };
 type Options = Map<string, Option>;
 
 /** Only own properties count, so that a polluted prototype changes nothing. */

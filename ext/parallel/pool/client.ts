@@ -79,7 +79,13 @@ function throwWithCallers(error: unknown): never {
 
 function fail(task: Pending, error: unknown, isOurs: boolean): void {
   // The extra step lets the task's promise subscribe first.
-  task.resolve(isOurs ? Promise.resolve().then().then(() => throwWithCallers(error)) : Promise.reject(error));
+  task.resolve(
+    isOurs
+      ? Promise.resolve()
+          .then()
+          .then(() => throwWithCallers(error))
+      : Promise.reject(error),
+  );
 }
 
 function onReplies(): void {
@@ -132,7 +138,8 @@ export class Client {
   submit(fn: number, args: unknown[], { signal, timeout, transfer }: CheckedOptions): Promise<any> {
     this.checkOpen();
     const pool = (this.#pool ??= this.#open());
-    if (!ops.hasRoom(pool)) throw codedError(Error, "ERR_POOL_FULL", `The pool's queue is full, at ${this.settings.maxQueue} tasks`);
+    if (!ops.hasRoom(pool))
+      throw codedError(Error, "ERR_POOL_FULL", `The pool's queue is full, at ${this.settings.maxQueue} tasks`);
     const task: Pending = { client: this, resolve: undefined as never, signal, subscription: undefined };
     const promise = new Promise((resolve) => (task.resolve = resolve));
     pack(args, transfer);
@@ -151,11 +158,22 @@ export class Client {
 
   stats(): Stats {
     if (this.#pool === undefined) {
-      return { size: this.settings.size, queued: 0, running: 0, completed: 0, failed: 0, utilization: 0, ...this.#finalStats };
+      return {
+        size: this.settings.size,
+        queued: 0,
+        running: 0,
+        completed: 0,
+        failed: 0,
+        utilization: 0,
+        ...this.#finalStats,
+      };
     }
     const [[failed, completed, started, submitted], threads] = op_pool_stats(this.#pool);
     const now = op_now();
-    const [lived, idled] = threads.reduce(([all, idle], [start, own]) => [all + now - (start || now), idle + own], [0, 0]);
+    const [lived, idled] = threads.reduce(
+      ([all, idle], [start, own]) => [all + now - (start || now), idle + own],
+      [0, 0],
+    );
     const utilization = lived > 0 ? Math.max(0, 1 - idled / lived) : 0;
     const [queued, running] = [Math.max(0, submitted - started), started - completed - failed];
     return { size: this.settings.size, queued, running, completed, failed, utilization };

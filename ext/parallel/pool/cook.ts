@@ -3,7 +3,14 @@
 import { op_file_path, op_file_url, op_function_lookup, op_get_promise_details, op_module_namespace } from "ext:ops";
 import { makeRequire, Module, moduleAt } from "../../loader/commonjs.ts";
 import { fromCompiled, load, run, type EsModule } from "../../loader/esm.ts";
-import { compileCommonJs, compiledSources, compileModule, dirname, isTypeScript, readCode } from "../../loader/format.ts";
+import {
+  compileCommonJs,
+  compiledSources,
+  compileModule,
+  dirname,
+  isTypeScript,
+  readCode,
+} from "../../loader/format.ts";
 import type { Recipe } from "./recipes.ts";
 import defer * as jobs from "./jobs.ts";
 
@@ -21,7 +28,9 @@ function exportOf(module: EsModule, key: string): Task | Promise<Task> {
 }
 
 function rebuild({ name, code, source }: Recipe & { kind: "inline" }): Task | Promise<Task> {
-  const path = name.startsWith("data:") ? "" : op_file_path(name.startsWith("file:") ? name : op_file_url(name || "[task]"));
+  const path = name.startsWith("data:")
+    ? ""
+    : op_file_path(name.startsWith("file:") ? name : op_file_url(name || "[task]"));
   // Transpiling again has this thread's stack traces show the lines of the TypeScript.
   if (isTypeScript(path)) readCode(path);
   const compiled = source.isModule ? compileModule(code, name) : compileCommonJs(code, name);
@@ -44,7 +53,11 @@ export function functionOf(number: number): Task | Promise<Task> {
   let found = cooked.get(number);
   if (found === undefined) {
     cooked.set(number, (found = cook(JSON.parse(op_function_lookup(number)))));
-    if (typeof found !== "function") found.then((task) => cooked.set(number, task), () => {});
+    if (typeof found !== "function")
+      found.then(
+        (task) => cooked.set(number, task),
+        () => {},
+      );
   }
   return found;
 }

@@ -58,9 +58,18 @@ export async function* map(client: Client, items: any, fn: number, options: Chec
   }
 }
 
-const settled = (result: Promise<unknown>): Promise<boolean> => result.then(() => true, () => true);
+const settled = (result: Promise<unknown>): Promise<boolean> =>
+  result.then(
+    () => true,
+    () => true,
+  );
 
-export async function* stream(client: Client, fn: number, args: unknown[], options: CheckedOptions): AsyncGenerator<unknown> {
+export async function* stream(
+  client: Client,
+  fn: number,
+  args: unknown[],
+  options: CheckedOptions,
+): AsyncGenerator<unknown> {
   checkOptions({ signal: options.signal });
   const channel = new sync.default.Channel(STREAM_BUFFER);
   const done = client.submit(job("stream"), [fn, args, channel], options).finally(() => channel.close());

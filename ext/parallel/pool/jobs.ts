@@ -29,7 +29,8 @@ async function sharing<T>(next: BigInt64Array, end: number, loop: () => Promise<
 export const jobs: Record<string, Task> = {
   async stream(fn: number, args: unknown[], channel: Channel<unknown>) {
     const items: any = await (await functionOf(fn))(...args);
-    if (!items?.[Symbol.asyncIterator] && !items?.[Symbol.iterator]) throw invalidArgType("fn()", ["Iterable", "AsyncIterable"], items);
+    if (!items?.[Symbol.asyncIterator] && !items?.[Symbol.iterator])
+      throw invalidArgType("fn()", ["Iterable", "AsyncIterable"], items);
     for await (const item of items) {
       try {
         await (Moved.is(item) ? channel.send(item.value, { transfer: item.list }) : channel.send(item));
@@ -62,7 +63,7 @@ export const jobs: Record<string, Task> = {
       const body = await functionOf(fn);
       // However cheap the last ranges were, no range may be a large share of the whole.
       const largest = Math.ceil(length / (workers * 128));
-      for (let size = 1, start; (start = claim(next, size)) < length; ) {
+      for (let size = 1, start; (start = claim(next, size)) < length;) {
         const began = op_now();
         const result = body(start, Math.min(start + size, length), ...args);
         if (result !== undefined) await result;
@@ -75,7 +76,8 @@ export const jobs: Record<string, Task> = {
       const body = await functionOf(fn);
       const bound = (index: number) => Number((BigInt(length) * BigInt(index)) / BigInt(ranges));
       const results: [number, unknown][] = [];
-      for (let index; (index = claim(next, 1)) < ranges; ) results.push([index, await body(bound(index), bound(index + 1), ...args)]);
+      for (let index; (index = claim(next, 1)) < ranges;)
+        results.push([index, await body(bound(index), bound(index + 1), ...args)]);
       return results;
     }),
 };

@@ -31,5 +31,9 @@ export function errorOf(ending: number, message: unknown, signal: AbortSignal | 
     const error = codedError(Error, "ERR_POOL_WORKER_DIED", `The task's worker exited with code ${message}`);
     return Object.assign(error, { exitCode: message });
   }
-  return codedError(Error, "ERR_WORKER_OUT_OF_MEMORY", "The task's worker reached its memory limit: JS heap out of memory");
+  return codedError(
+    Error,
+    "ERR_WORKER_OUT_OF_MEMORY",
+    "The task's worker reached its memory limit: JS heap out of memory",
+  );
 }

@@ -67,7 +67,8 @@ export class Channel<T> extends Shared {
 
   sendSync(value: T, options?: WaitOptions): void {
     const checked = checkOptions(options);
-    if (!trySend(handleOf(this), value, checked.transfer, NO_WAIT)) block(sending(this, value, checked.transfer), checked);
+    if (!trySend(handleOf(this), value, checked.transfer, NO_WAIT))
+      block(sending(this, value, checked.transfer), checked);
   }
 
   async receive(options?: WaitOptions): Promise<Received<T>> {

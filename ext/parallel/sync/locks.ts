@@ -66,7 +66,8 @@ export class Guard {
   }
 
   static {
-    guards.isHeld = (value): value is Guard => typeof value === "object" && value !== null && #held in value && value.#held;
+    guards.isHeld = (value): value is Guard =>
+      typeof value === "object" && value !== null && #held in value && value.#held;
     guards.taking = (guard) => ({
       attempt: (token) => (guard.#take(token) ? guard : PENDING),
       giveUp: (token) => ops.giveUp(handleOf(guard.#lock), token),

@@ -22,7 +22,7 @@ export interface Operation<T> {
 
 export function block<T>(operation: Operation<T>, { timeout }: CheckedOptions): T {
   const deadline = timeout === Infinity ? Infinity : op_now() + timeout;
-  for (let result; ; ) {
+  for (let result; ;) {
     if ((result = operation.attempt(BLOCKING)) !== PENDING) return result;
     const left = deadline === Infinity ? Infinity : deadline - op_now();
     if (left > 0) op_sync_block(left);
@@ -95,7 +95,7 @@ export class Line {
   }
 
   #advance(): void {
-    for (let waiter; (waiter = this.#first) !== undefined; ) {
+    for (let waiter; (waiter = this.#first) !== undefined;) {
       try {
         const result = waiter.operation.attempt(this.#token);
         if (result === PENDING) return;

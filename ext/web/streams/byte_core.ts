@@ -234,7 +234,7 @@ export class ByteCore extends ReadableCore {
     const reachable = Math.min(target.filled + this.#queuedBytes, target.length);
     const aligned = reachable - (reachable % target.elementSize);
     const isReady = aligned >= target.minimum;
-    for (const end = isReady ? aligned : reachable; target.filled < end; ) {
+    for (const end = isReady ? aligned : reachable; target.filled < end;) {
       const span = this.#queue.first!;
       const count = Math.min(end - target.filled, span.length);
       copyBytes(target.buffer, target.offset + target.filled, span.buffer, span.offset, count);

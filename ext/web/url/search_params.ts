@@ -156,7 +156,9 @@ export class URLSearchParams {
   }
 
   toString(): string {
-    return stateOf(this).pairs.map(([name, value]) => `${encode(name)}=${encode(value)}`).join("&");
+    return stateOf(this)
+      .pairs.map(([name, value]) => `${encode(name)}=${encode(value)}`)
+      .join("&");
   }
 
   [INSPECT](depth: number, options: InspectOptions): string {

@@ -15,7 +15,11 @@ const cases = [
   [{ detached }, "value.detached"],
 ];
 for (const [value, path] of cases) {
-  assert.throws(() => structuredClone(value), (error) => error.name === "DataCloneError" && error.message.endsWith(` It is at ${path}.`), path);
+  assert.throws(
+    () => structuredClone(value),
+    (error) => error.name === "DataCloneError" && error.message.endsWith(` It is at ${path}.`),
+    path,
+  );
 }
 port1.close();
 console.log("ok");

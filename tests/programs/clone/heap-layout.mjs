@@ -11,7 +11,15 @@ const dictionary = { gone: 1, b: 2, a: 3 };
 delete dictionary.gone;
 const grown = {};
 for (const key of "abcdefghij") grown[key] = key;
-const collections = [new Map([[1, 2], [3, 4], [5, 6], [7, 8]]), new Set([1, 2, 3, 4])];
+const collections = [
+  new Map([
+    [1, 2],
+    [3, 4],
+    [5, 6],
+    [7, 8],
+  ]),
+  new Set([1, 2, 3, 4]),
+];
 for (const collection of collections) collection.delete(1);
 const long = "0123456789".repeat(4);
 const memory = new Uint8Array(200).map((_, index) => index).buffer;
@@ -26,12 +34,21 @@ const values = {
   fields: { inside: 1, double: 0.5 },
   grown,
   dictionary,
-  indices: [{ 0: "a", 5: "b" }, { 1e9: "far", near: 1 }],
+  indices: [
+    { 0: "a", 5: "b" },
+    { 1e9: "far", near: 1 },
+  ],
   frozen: Object.freeze([Object.freeze({ a: 1 })]),
   date: new Date(1e12),
   collections,
   buffers: [memory, new ArrayBuffer(0), new SharedArrayBuffer(4)],
-  views: [new Uint8Array([1, 2]), new Float64Array([0.5]), new Float16Array(40), new Int16Array(memory, 2, 3), new DataView(memory, 1)],
+  views: [
+    new Uint8Array([1, 2]),
+    new Float64Array([0.5]),
+    new Float16Array(40),
+    new Int16Array(memory, 2, 3),
+    new DataView(memory, 1),
+  ],
   pattern: /a/g,
 };
 for (const [name, value] of Object.entries(values)) {

@@ -16,5 +16,5 @@ if (isMainThread) {
   assert.ok(reached > 10 && reached < 100, `reached ${reached} MiB`);
   console.log("ok");
 } else {
-  for (const kept = []; ; ) parentPort.postMessage(kept.push(Array.from({ length: 2 ** 17 }, () => 0.5)));
+  for (const kept = []; ;) parentPort.postMessage(kept.push(Array.from({ length: 2 ** 17 }, () => 0.5)));
 }

@@ -29,7 +29,7 @@ for (const length of [0, 1, 2, 24, 25, 128, 129, 1400, 5000]) {
     for (const encoding of ["utf8", "utf16le", "base64"]) {
       const decoder = new StringDecoder(encoding);
       let joined = "";
-      for (let at = 0; at < bytes.length; ) joined += decoder.write(bytes.subarray(at, (at += 1 + random(5))));
+      for (let at = 0; at < bytes.length;) joined += decoder.write(bytes.subarray(at, (at += 1 + random(5))));
       assert.equal(joined + decoder.end(), bytes.toString(encoding));
     }
   }

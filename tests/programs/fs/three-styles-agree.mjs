@@ -5,7 +5,9 @@ import { pathToFileURL } from "node:url";
 import { promisify } from "node:util";
 
 const styles = [
-  (name) => async (...args) => fs[`${name}Sync`](...args),
+  (name) =>
+    async (...args) =>
+      fs[`${name}Sync`](...args),
   (name) => promisify(fs[name]),
   (name) => fs.promises[name],
 ];
@@ -40,8 +42,17 @@ for (const style of styles) {
     const names = await it.readdir(root, { recursive: true });
     assert.deepEqual(names.toSorted(), ["a", "a/b", "a/b/file", "a/link", "c", "c/b", "c/b/file"]);
     const entries = await it.readdir(`${root}/a`, { withFileTypes: true });
-    assert.deepEqual(entries.map((entry) => [entry.name, entry.isDirectory()]), [["b", true], ["link", false]]);
-    assert.deepEqual((await Array.fromAsync(await it.opendir(`${root}/c`))).map((entry) => entry.name), ["b"]);
+    assert.deepEqual(
+      entries.map((entry) => [entry.name, entry.isDirectory()]),
+      [
+        ["b", true],
+        ["link", false],
+      ],
+    );
+    assert.deepEqual(
+      (await Array.fromAsync(await it.opendir(`${root}/c`))).map((entry) => entry.name),
+      ["b"],
+    );
 
     await assert.rejects(it.rename(`${root}/none`, file), {
       code: "ENOENT",

@@ -5,7 +5,8 @@ import project from "./fixtures/project.cjs";
 
 const app = project({
   "types.ts": "export interface T { a: 1 }\nglobalThis.typesRan = true;",
-  "fails.ts": "import { T } from './types.ts';\r\n\r\ntype U = T;\r\nenum E { A = 7 }\r\n    throw new Error(`${E.A}`);",
+  "fails.ts":
+    "import { T } from './types.ts';\r\n\r\ntype U = T;\r\nenum E { A = 7 }\r\n    throw new Error(`${E.A}`);",
   "script.ts": "import type { T } from './types.ts';\nmodule.exports = 1 as number;",
   "bad.ts": "\nlet a: = 1;",
   "bad.js": "import 'node:fs';\nlet let;",

@@ -13,7 +13,14 @@ for (const { address, family } of Object.values(os.networkInterfaces()).flat()) 
 }
 
 const addresses = {
-  "1.2.3.4": 4, "01.2.3.4": 0, "1.2.3.256": 0, "::": 6, "::ffff:1.2.3.4": 6, "fe80::1%lo": 6, "1::2::3": 0, ":1": 0,
+  "1.2.3.4": 4,
+  "01.2.3.4": 0,
+  "1.2.3.256": 0,
+  "::": 6,
+  "::ffff:1.2.3.4": 6,
+  "fe80::1%lo": 6,
+  "1::2::3": 0,
+  ":1": 0,
 };
 for (const [address, version] of Object.entries(addresses)) assert.equal(net.isIP(address), version, address);
 console.log("ok");

@@ -43,7 +43,13 @@ await fixed.destroy();
 const worker = new Worker(fixture("comlink.mjs"));
 const remote = Comlink.wrap(nodeEndpoint(worker));
 await check((limit) => remote.countPrimes(limit));
-assert.equal(await remote.report(100, Comlink.proxy((count) => `${count} primes`)), "25 primes");
+assert.equal(
+  await remote.report(
+    100,
+    Comlink.proxy((count) => `${count} primes`),
+  ),
+  "25 primes",
+);
 await worker.terminate();
 
 await check(createSyncFn(fixture("synckit.mjs")));

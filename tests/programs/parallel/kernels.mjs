@@ -6,7 +6,11 @@ import { random } from "../clone/fixtures/values.mjs";
 
 const { below } = random(1);
 const NUMBERS = [Int8Array, Uint8Array, Int16Array, Uint16Array, Int32Array, Uint32Array, Float32Array, Float64Array];
-const same = (actual, expected, what) => assert.ok(actual.every((value, i) => Object.is(value, expected[i])), what);
+const same = (actual, expected, what) =>
+  assert.ok(
+    actual.every((value, i) => Object.is(value, expected[i])),
+    what,
+  );
 
 for (const Type of [...NUMBERS, BigInt64Array, BigUint64Array]) {
   for (const length of [0, 1, 100, 70_001, 300_000]) {
@@ -33,9 +37,13 @@ for (const values of [[5], [1, 2, 3], [NaN, 0.25, 0.25 + 2 ** -54]]) {
 }
 
 const [shared, stop] = [new Float64Array(new SharedArrayBuffer(4_000_000)), new Int32Array(new SharedArrayBuffer(8))];
-const meddling = pool.run((target, flags) => {
-  for (Atomics.store(flags, 1, 1); !Atomics.load(flags, 0); ) target[Math.floor(Math.random() * target.length)] = Math.random();
-}, [shared, stop]);
+const meddling = pool.run(
+  (target, flags) => {
+    for (Atomics.store(flags, 1, 1); !Atomics.load(flags, 0);)
+      target[Math.floor(Math.random() * target.length)] = Math.random();
+  },
+  [shared, stop],
+);
 while (!Atomics.load(stop, 1)) Atomics.wait(stop, 1, 0, 1);
 for (let i = 0; i < 5; i++) assert.ok(sort(shared).every((value) => value >= 0 && value < 1));
 Atomics.store(stop, 0, 1);

@@ -19,7 +19,10 @@ async function abort(fn, ...args) {
 }
 
 const marks = new Int32Array(new SharedArrayBuffer(8));
-await assert.rejects(pool.run((ran) => ran[0]++, [marks], { signal: AbortSignal.abort(reason) }), isReason);
+await assert.rejects(
+  pool.run((ran) => ran[0]++, [marks], { signal: AbortSignal.abort(reason) }),
+  isReason,
+);
 const gate = new Channel(1);
 const blocking = pool.run((open) => open.receiveSync(), [gate]);
 const controller = new AbortController();
@@ -46,7 +49,7 @@ const bystander = pool.run(async () => {
 });
 const hog = (started) => {
   globalThis.wakeBystander(true);
-  for (started.sendSync(0); ; );
+  for (started.sendSync(0); ;);
 };
 const hogs = [
   hog,
@@ -57,7 +60,7 @@ const hogs = [
 ];
 for (const each of hogs) await abort(each);
 await abort(async (started) => {
-  for (started.sendSync(0); ; ) await Promise.resolve();
+  for (started.sendSync(0); ;) await Promise.resolve();
 });
 await abort((started) => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, started.sendSync(0) ?? 0));
 await abort((started) => (started.sendSync(0), new Channel(1).receiveSync()));
@@ -66,7 +69,16 @@ await pool.run(() => globalThis.wakeBystander(false));
 assert.equal(await bystander, hogs.length);
 
 const mutex = new Mutex();
-await assert.rejects(pool.run((lock) => { for (lock.lockSync(); ; ); }, [mutex], { timeout: 10 }), { name: "TimeoutError" });
+await assert.rejects(
+  pool.run(
+    (lock) => {
+      for (lock.lockSync(); ;);
+    },
+    [mutex],
+    { timeout: 10 },
+  ),
+  { name: "TimeoutError" },
+);
 await assert.rejects(mutex.lock(), { code: "ERR_LOCK_OWNER_DIED" });
 assert.equal(await pool.run(() => threadId, [], { timeout: 60_000 }), worker);
 console.log("ok");

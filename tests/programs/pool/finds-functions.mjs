@@ -11,7 +11,9 @@ import { fail } from "./fixtures/typed.ts";
 
 assert.ok(isMainThread, "the entry ran again");
 
-const FACTOR = -3, TEXT = `"); process.exit(1); ("`, cache = {};
+const FACTOR = -3,
+  TEXT = `"); process.exit(1); ("`,
+  cache = {};
 let total = 0;
 const scale = (n) => n * FACTOR;
 class Box {
@@ -28,11 +30,36 @@ class Registry {
   static all = [];
 }
 
-assert.deepEqual(await pool.run(() => [new Box().value, TEXT, basename("/a/b"), counter.double(4)]), [-3, TEXT, "b", 8]);
+assert.deepEqual(await pool.run(() => [new Box().value, TEXT, basename("/a/b"), counter.double(4)]), [
+  -3,
+  TEXT,
+  "b",
+  8,
+]);
 assert.equal(await pool.run(fib, [10]), 55);
 assert.equal(await pool.run(scale, [2]), -6);
-assert.equal(await pool.run({ method(n) { return fib(n); } }.method, [5]), 5);
-assert.equal(await pool.run(class { static async twice(n) { return n * 2; } }.twice, [5]), 10);
+assert.equal(
+  await pool.run(
+    {
+      method(n) {
+        return fib(n);
+      },
+    }.method,
+    [5],
+  ),
+  5,
+);
+assert.equal(
+  await pool.run(
+    class {
+      static async twice(n) {
+        return n * 2;
+      }
+    }.twice,
+    [5],
+  ),
+  10,
+);
 // oxlint-disable-next-line no-new-func
 assert.equal(await pool.run(new Function("a", "return a + 1"), [1]), 2);
 assert.equal(await pool.run(() => import.meta.url), import.meta.url);
@@ -45,15 +72,42 @@ await using one = new Pool({ size: 1 });
 assert.deepEqual([await one.run(counter.next), await one.run(counter.next), counter.next()], [1, 2, 1]);
 assert.deepEqual([await one.run(legacy.remember, ["a"]), await one.run(legacy.remember, ["b"])], [1, 2]);
 
-const refuses = (running, name) => assert.rejects(running, { code: "ERR_TASK_CAPTURE", message: new RegExp(`"${name}".*as an argument`) });
-await refuses(pool.run(() => cache), "cache");
-await refuses(pool.run(() => total++), "total");
-await refuses(pool.run(() => remember(1)), "cache");
-await refuses(pool.run(() => tagged.calls), "tagged");
-await refuses(pool.run(() => Registry.all), "Registry");
+const refuses = (running, name) =>
+  assert.rejects(running, { code: "ERR_TASK_CAPTURE", message: new RegExp(`"${name}".*as an argument`) });
+await refuses(
+  pool.run(() => cache),
+  "cache",
+);
+await refuses(
+  pool.run(() => total++),
+  "total",
+);
+await refuses(
+  pool.run(() => remember(1)),
+  "cache",
+);
+await refuses(
+  pool.run(() => tagged.calls),
+  "tagged",
+);
+await refuses(
+  pool.run(() => Registry.all),
+  "Registry",
+);
 await refuses(legacy.leaks(), "exports");
-for (const local of [1]) await refuses(pool.run(() => local), "local");
-await refuses({ start() { return pool.run(() => this); } }.start(), "this");
+for (const local of [1])
+  await refuses(
+    pool.run(() => local),
+    "local",
+  );
+await refuses(
+  {
+    start() {
+      return pool.run(() => this);
+    },
+  }.start(),
+  "this",
+);
 await assert.rejects(pool.run(importsEntry), { code: "ERR_TASK_CAPTURE", message: /must not run again/ });
 await assert.rejects(pool.run(fib.bind(null)), { name: "TypeError", message: /bound or built in/ });
 assert.equal(total, 0);

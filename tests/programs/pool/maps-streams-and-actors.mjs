@@ -28,9 +28,12 @@ async function* slowly() {
   throw new Error("dry");
 }
 const seen = [];
-await assert.rejects(async () => {
-  for await (const n of pool.map(slowly(), (m) => m)) next.resolve(seen.push(n));
-}, { message: "dry" });
+await assert.rejects(
+  async () => {
+    for await (const n of pool.map(slowly(), (m) => m)) next.resolve(seen.push(n));
+  },
+  { message: "dry" },
+);
 assert.deepEqual(seen, [1, 2]);
 
 const state = new Int32Array(new SharedArrayBuffer(8));
@@ -44,9 +47,16 @@ function* produce(shared) {
 for await (const n of pool.stream(produce, [state])) if ((await sleep(1), n === 10)) break;
 assert.ok(state[0] <= 11 + 10 && state[1] === 1, `${state}`);
 const items = [];
-await assert.rejects(async () => {
-  for await (const item of pool.stream(async function* () { yield "a"; throw new TypeError("b"); })) items.push(item);
-}, { name: "TypeError", message: "b" });
+await assert.rejects(
+  async () => {
+    for await (const item of pool.stream(async function* () {
+      yield "a";
+      throw new TypeError("b");
+    }))
+      items.push(item);
+  },
+  { name: "TypeError", message: "b" },
+);
 assert.deepEqual(items, ["a"]);
 
 class Log {
@@ -68,7 +78,16 @@ assert.ok(!workers.includes(await log.thread()));
 await assert.rejects(log.missing(), { name: "TypeError", message: /actor\.missing/ });
 await assert.rejects(log.die(), { code: "ERR_POOL_WORKER_DIED" });
 await assert.rejects(log.add("d"), { code: "ERR_POOL_WORKER_DIED" });
-await assert.rejects(pool.actor(class { constructor() { throw new Error("unborn"); } }), { message: "unborn" });
+await assert.rejects(
+  pool.actor(
+    class {
+      constructor() {
+        throw new Error("unborn");
+      }
+    },
+  ),
+  { message: "unborn" },
+);
 await pool.close();
 await assert.rejects(log.thread(), { code: "ERR_POOL_CLOSED" });
 console.log("ok");

@@ -5,7 +5,7 @@ import { eventsOf, start } from "../workers/fixtures/run.mjs";
 
 const cells = (count) => new Int32Array(new SharedArrayBuffer(4 * count));
 function waitFor(counter, goal) {
-  for (let seen; (seen = Atomics.load(counter, 0)) < goal; ) Atomics.wait(counter, 0, seen);
+  for (let seen; (seen = Atomics.load(counter, 0)) < goal;) Atomics.wait(counter, 0, seen);
 }
 function count(counter) {
   Atomics.add(counter, 0, 1);
@@ -20,12 +20,17 @@ waitFor(counter, 500);
 await Promise.all(tasks);
 
 const runs = cells(20_000);
-const results = await Promise.all(Array.from(runs, (_, i) => two.run((ran, at) => Atomics.add(ran, at, 1) + at, [runs, i])));
+const results = await Promise.all(
+  Array.from(runs, (_, i) => two.run((ran, at) => Atomics.add(ran, at, 1) + at, [runs, i])),
+);
 assert.ok(results.every((result, i) => result === i) && runs.every((times) => times === 1));
 await two.run(() => Promise.reject(new Error("counted"))).catch(() => {});
 const last = two.run(() => new Promise((resolve) => setTimeout(resolve, 5, "finished")));
 const closing = two.close();
-await assert.rejects(two.run(() => {}), { code: "ERR_POOL_CLOSED" });
+await assert.rejects(
+  two.run(() => {}),
+  { code: "ERR_POOL_CLOSED" },
+);
 await closing;
 assert.equal(await last, "finished");
 const { utilization, ...stats } = two.stats();
@@ -36,8 +41,14 @@ const small = new Pool({ size: 1, maxQueue: 2 });
 const [started, gate, kept] = [cells(1), cells(1), new ArrayBuffer(1)];
 const held = [small.run((began, open) => (count(began), waitFor(open, 1)), [started, gate])];
 waitFor(started, 1);
-held.push(small.run(() => {}), small.run(() => {}));
-await assert.rejects(small.run(() => {}, [kept], { transfer: [kept] }), { code: "ERR_POOL_FULL" });
+held.push(
+  small.run(() => {}),
+  small.run(() => {}),
+);
+await assert.rejects(
+  small.run(() => {}, [kept], { transfer: [kept] }),
+  { code: "ERR_POOL_FULL" },
+);
 assert.deepEqual([kept.byteLength, small.stats().queued, small.stats().running], [1, 2, 1]);
 count(gate);
 await Promise.all(held);
@@ -50,6 +61,11 @@ async function fib(n) {
 const dive = async (depth) => (depth === 0 ? 0 : 1 + (await pool.run(dive, [depth - 1])));
 assert.deepEqual(await Promise.all([pool.run(fib, [18]), dive(5000)]), [2584, 5000]);
 
-const user = start(async ({ parentPort }) => parentPort.postMessage(await require("weft:pool").pool.run((n) => n + 1, [1])));
-assert.deepEqual(await eventsOf(user), [["message", 2], ["exit", 0]]);
+const user = start(async ({ parentPort }) =>
+  parentPort.postMessage(await require("weft:pool").pool.run((n) => n + 1, [1])),
+);
+assert.deepEqual(await eventsOf(user), [
+  ["message", 2],
+  ["exit", 0],
+]);
 console.log("ok");

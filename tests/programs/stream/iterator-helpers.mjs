@@ -13,7 +13,12 @@ const chain = endless()
   .flatMap((n) => [n, -n])
   .take(3);
 assert.deepEqual(await chain.toArray(), [3, -3, 5]);
-assert.equal(await endless().take(4).reduce((sum, n) => sum + n), 10);
+assert.equal(
+  await endless()
+    .take(4)
+    .reduce((sum, n) => sum + n),
+  10,
+);
 assert.equal(await endless().find((n) => n > 2), 3);
 assert.equal(await endless().some((n) => n > 2), true);
 assert.equal(await endless().every((n) => n < 2), false);
@@ -33,11 +38,17 @@ assert.equal(peak, 3);
 const stream = endless();
 const iterator = stream.iterator({ destroyOnReturn: false });
 const results = await Promise.all([iterator.next(), iterator.next(), iterator.return(), iterator.next()]);
-assert.deepEqual(results.map((result) => result.value), [1, 2, undefined, undefined]);
+assert.deepEqual(
+  results.map((result) => result.value),
+  [1, 2, undefined, undefined],
+);
 assert.equal(stream.destroyed, false);
 for await (const n of stream) if (n === 4) break;
 assert.equal(stream.destroyed, true);
 
-await assert.rejects(endless().forEach(() => assert.fail("thrown")), /thrown/);
+await assert.rejects(
+  endless().forEach(() => assert.fail("thrown")),
+  /thrown/,
+);
 assert.throws(() => endless().map(String, { concurrency: 0 }), { code: "ERR_OUT_OF_RANGE" });
 console.log("ok");

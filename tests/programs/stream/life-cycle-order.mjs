@@ -8,10 +8,12 @@ function record(stream, log) {
 
 {
   const log = [];
-  const step = (name) => (...args) => {
-    log.push(name);
-    setImmediate(args.at(-1));
-  };
+  const step =
+    (name) =>
+    (...args) => {
+      log.push(name);
+      setImmediate(args.at(-1));
+    };
   const hooks = ["construct", "write", "writev", "final", "destroy"].map((name) => [name, step(name)]);
   const stream = new Writable(Object.fromEntries(hooks));
   stream.write("a", () => log.push("a written"));

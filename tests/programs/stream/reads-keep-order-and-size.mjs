@@ -18,7 +18,7 @@ for (let round = 0; round < 50; round++) {
   });
   const pieces = [];
   stream.on("readable", () => {
-    for (let size, piece; (piece = stream.read((size = 1 + random(40)))) !== null; ) {
+    for (let size, piece; (piece = stream.read((size = 1 + random(40)))) !== null;) {
       if (offset < bytes.length) assert.equal(piece.length, size);
       const kept = 1 + random(piece.length);
       pieces.push(piece.subarray(0, kept));
@@ -30,7 +30,10 @@ for (let round = 0; round < 50; round++) {
 }
 
 // A character split between chunks arrives whole.
-const split = Readable.from([...Buffer.from("가나다")].map((byte) => Buffer.of(byte)), { objectMode: false });
+const split = Readable.from(
+  [...Buffer.from("가나다")].map((byte) => Buffer.of(byte)),
+  { objectMode: false },
+);
 assert.equal((await split.setEncoding("utf8").toArray()).join(""), "가나다");
 
 console.log("ok");

@@ -8,12 +8,16 @@ await using pool = new Pool({ size: 4 });
 
 // Each value reaches exactly one receiver, in its sender's order, though waits keep timing out.
 const channel = new Channel(3);
-const send = (id, blocking) => pool.run(async (to, from, sync) => {
-  for (let n = 0; n < 3000; n++) await (sync ? to.sendSync([from, n]) : to.send([from, n]));
-}, [channel, id, blocking]);
+const send = (id, blocking) =>
+  pool.run(
+    async (to, from, sync) => {
+      for (let n = 0; n < 3000; n++) await (sync ? to.sendSync([from, n]) : to.send([from, n]));
+    },
+    [channel, id, blocking],
+  );
 async function drain(from) {
   const got = [];
-  for (let next; !next?.done; ) {
+  for (let next; !next?.done;) {
     next = await from.receive({ timeout: got.length % 2 }).catch(() => undefined);
     if (next?.value) got.push(next.value);
   }
@@ -27,7 +31,10 @@ assert.equal(new Set(lists.flat().map(String)).size, 6000);
 assert.equal(lists.flat().length, 6000);
 for (const list of lists) {
   const order = list.filter(([from]) => from === 0).map(([, n]) => n);
-  assert.deepEqual(order, order.toSorted((a, b) => a - b));
+  assert.deepEqual(
+    order,
+    order.toSorted((a, b) => a - b),
+  );
 }
 
 // A send that fails keeps its buffer.
@@ -39,7 +46,13 @@ const waiting = full.send(buffer, { transfer: [buffer] });
 full.close();
 await assert.rejects(waiting, { code: "ERR_CHANNEL_CLOSED" });
 assert.equal(buffer.byteLength, 4);
-assert.deepEqual([full.receiveSync(), full.receiveSync()], [{ value: "only", done: false }, { value: undefined, done: true }]);
+assert.deepEqual(
+  [full.receiveSync(), full.receiveSync()],
+  [
+    { value: "only", done: false },
+    { value: undefined, done: true },
+  ],
+);
 
 const [a, b] = [new Channel(2), new Channel(2)];
 await assert.rejects(select([a, b], { timeout: 1 }), { name: "TimeoutError" });

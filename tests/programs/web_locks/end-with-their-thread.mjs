@@ -25,7 +25,13 @@ await locks.request("ours", async () => {
     const exited = new Promise((resolve) => worker.on("exit", resolve));
     const granted = locks.request("theirs", (lock) => lock.name);
     const { held, pending } = await locks.query();
-    assert.deepStrictEqual([names(held), names(pending)], [["ours", "theirs"], ["ours", "theirs"]]);
+    assert.deepStrictEqual(
+      [names(held), names(pending)],
+      [
+        ["ours", "theirs"],
+        ["ours", "theirs"],
+      ],
+    );
     assert.notStrictEqual(held[0].clientId, held[1].clientId);
     worker.postMessage("end");
     if (ending.startsWith("for")) worker.terminate();

@@ -28,7 +28,7 @@ function sourceOf(data) {
 /** Takes a new reader, of either kind, for each read. A tee queues bytes, and a `min` beyond its last is an error. */
 async function collect(stream, useMin) {
   const bytes = [];
-  for (let result; !result?.done; ) {
+  for (let result; !result?.done;) {
     const size = upTo(30);
     const isByob = upTo(3) > 1;
     const reader = stream.getReader(isByob ? { mode: "byob" } : {});
@@ -42,7 +42,14 @@ async function collect(stream, useMin) {
 for (let round = 0; round < 40; round++) {
   const data = Uint8Array.from({ length: upTo(600) }, () => upTo(255));
   assert.deepStrictEqual(await collect(sourceOf(data), true), data);
-  assert.deepStrictEqual(await Promise.all(sourceOf(data).tee().map((branch) => collect(branch, false))), [data, data]);
+  assert.deepStrictEqual(
+    await Promise.all(
+      sourceOf(data)
+        .tee()
+        .map((branch) => collect(branch, false)),
+    ),
+    [data, data],
+  );
 }
 
 // A small Buffer shares its memory with others, so a byte stream must not take that away.

@@ -18,7 +18,8 @@ assert.equal(receiveMessageOnPort(port2).message.n, 0);
 const reader = start(
   ({ parentPort, workerData: port }) => {
     const got = [];
-    const listen = () => port.on("message", ({ n, shapeOfThisSenderOnly: text }) => got.push(text === "é".repeat(n * 100) && n));
+    const listen = () =>
+      port.on("message", ({ n, shapeOfThisSenderOnly: text }) => got.push(text === "é".repeat(n * 100) && n));
     port.on("close", () => parentPort.postMessage(got));
     setTimeout(listen, 5);
   },

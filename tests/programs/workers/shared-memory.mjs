@@ -3,7 +3,42 @@ import assert from "node:assert/strict";
 import { eventsOf, start } from "./fixtures/run.mjs";
 
 // (func (export "seven") (result i32) i32.const 7)
-const bytes = [0, 97, 115, 109, 1, 0, 0, 0, 1, 5, 1, 96, 0, 1, 127, 3, 2, 1, 0, 7, 9, 1, 5, ...Buffer.from("seven"), 0, 0, 10, 6, 1, 4, 0, 65, 7, 11];
+const bytes = [
+  0,
+  97,
+  115,
+  109,
+  1,
+  0,
+  0,
+  0,
+  1,
+  5,
+  1,
+  96,
+  0,
+  1,
+  127,
+  3,
+  2,
+  1,
+  0,
+  7,
+  9,
+  1,
+  5,
+  ...Buffer.from("seven"),
+  0,
+  0,
+  10,
+  6,
+  1,
+  4,
+  0,
+  65,
+  7,
+  11,
+];
 const module = await WebAssembly.compile(new Uint8Array(bytes));
 const memory = new WebAssembly.Memory({ initial: 1, maximum: 2, shared: true });
 const growable = new Uint8Array(new SharedArrayBuffer(1, { maxByteLength: 8 }));

@@ -4,9 +4,10 @@ import { once } from "node:events";
 import { start } from "./fixtures/run.mjs";
 
 const busy = ({ parentPort }) => {
-  for (parentPort.postMessage(0); ; );
+  for (parentPort.postMessage(0); ;);
 };
-const blocked = ({ parentPort }) => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, parentPort.postMessage(0) ?? 0);
+const blocked = ({ parentPort }) =>
+  Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, parentPort.postMessage(0) ?? 0);
 const idle = ({ parentPort }) => parentPort.on("message", () => {}).postMessage(0);
 for (const body of [busy, blocked, idle]) {
   const worker = start(body, { resourceLimits: { maxOldGenerationSizeMb: 32, maxYoungGenerationSizeMb: 4 } });

@@ -19,7 +19,7 @@ async function cycle() {
   worker.on("error", (error) => assert.equal(error.message, "on purpose"));
   const delay = rng.next() ** 2 * 8;
   if (delay > 4) await new Promise((resolve) => setTimeout(resolve, delay));
-  else for (const end = performance.now() + delay; performance.now() < end; );
+  else for (const end = performance.now() + delay; performance.now() < end;);
   await worker.terminate();
   await closed;
   assert.equal(exits, 1);

@@ -5,11 +5,14 @@ import { eventsOf, start } from "./fixtures/run.mjs";
 
 const url = (source) => `data:text/javascript,${encodeURIComponent(source)}`;
 
-const echo = new Worker(url(`onmessage = (event) => {
+const echo = new Worker(
+  url(`onmessage = (event) => {
   event.ports[0].postMessage([name, self === globalThis, event.target === self]);
   postMessage(event.data, { transfer: [event.data] });
   close();
-};`), { type: "module", name: "echo" });
+};`),
+  { type: "module", name: "echo" },
+);
 const { port1, port2 } = new MessageChannel();
 const buffer = new Uint8Array([1, 2]).buffer;
 echo.postMessage(buffer, [buffer, port2]);
