@@ -24,6 +24,7 @@ pub type Token = u32;
 /// Turns the result of work done elsewhere into a value, or throws.
 pub type Completion = Box<dyn for<'s> FnOnce(&mut v8::PinScope<'s, '_>) -> v8::Local<'s, v8::Value> + Send>;
 
+type Prepare = Box<dyn for<'s> FnOnce(&mut v8::PinScope<'s, '_>, &mut OpState) -> v8::Local<'s, v8::Value> + Send>;
 type InterruptJob = Box<dyn FnOnce(&mut v8::Isolate) + Send>;
 
 pub(crate) enum Event {
@@ -50,7 +51,7 @@ pub enum Outcome {
 pub struct Launch {
     pub environment: Environment,
     /// Readies the thread, and returns the argument of the `main` hook.
-    pub prepare: Box<dyn for<'s> FnOnce(&mut v8::PinScope<'s, '_>, &mut OpState) -> v8::Local<'s, v8::Value> + Send>,
+    pub prepare: Prepare,
     /// Called once the thread has run its last JavaScript.
     pub stopped: Box<dyn FnOnce(Outcome) + Send>,
     /// Called after that, once it has freed all that it held.

@@ -28,7 +28,7 @@ fn add(scope: &mut v8::PinScope, module: v8::Local<v8::Module>) -> Option<u32> {
     Some(id)
 }
 
-fn record<'a>(isolate: &'a v8::Isolate, id: u32) -> Option<&'a Record> {
+fn record(isolate: &v8::Isolate, id: u32) -> Option<&Record> {
     isolate.get_slot::<Modules>()?.records.get(id as usize)
 }
 

@@ -165,10 +165,12 @@ fn scan<E: Element>(cells: &[E::Cell]) -> f64 {
 
 fn run<E: Element>(kernel: &str, array: v8::Local<v8::TypedArray>) -> Result<f64, Exception> {
     let length = array.length();
+    if length == 0 {
+        return Ok(0.0);
+    }
     // SAFETY: a typed array's elements are aligned and in bounds, and the atomics have their layout.
     // This thread waits here, so an unshared buffer stays as it is, and a shared one never shrinks.
-    let cells =
-        if length == 0 { &[] } else { unsafe { std::slice::from_raw_parts(array.data().cast::<E::Cell>(), length) } };
+    let cells = unsafe { std::slice::from_raw_parts(array.data().cast::<E::Cell>(), length) };
     let threads =
         THREADS.as_ref().map_err(|why| Exception::coded("Error", "ERR_WORKER_INIT_FAILED", why.to_string()))?;
     let compute = || match kernel {

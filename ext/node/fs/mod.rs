@@ -153,7 +153,10 @@ fn prepare(name: &str, args: &Args, owner: Option<std::sync::Arc<Owner>>) -> Job
         "opendir" => on_path("opendir", args, move |path| tree::list(path, first_flag, second_flag)),
         "sleep" => {
             let time = Duration::from_millis(args.integer(0).unsigned_abs());
-            Box::new(move || Ok(std::thread::sleep(time).into()))
+            Box::new(move || {
+                std::thread::sleep(time);
+                Ok(().into())
+            })
         }
         _ => {
             let refusal = unknown(name);

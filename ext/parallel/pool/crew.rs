@@ -97,6 +97,8 @@ impl Pool {
 
 impl Drop for Pool {
     fn drop(&mut self) {
-        self.on_end.get_mut().unwrap_or_else(PoisonError::into_inner).take().map(|waker| waker.notify());
+        if let Some(waker) = self.on_end.get_mut().unwrap_or_else(PoisonError::into_inner).take() {
+            waker.notify();
+        }
     }
 }

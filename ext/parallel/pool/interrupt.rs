@@ -110,7 +110,9 @@ pub fn op_interruptible<'s>(
         scope.terminate_execution();
         return None;
     }
-    scope.get_current_context().get_microtask_queue().map(|queue| put_back(scope, queue, microtasks));
+    if let Some(queue) = scope.get_current_context().get_microtask_queue() {
+        put_back(scope, queue, microtasks);
+    }
     sync::desert_blocking_waits();
     hooks::call(scope, "taskInterrupted", &[v8::Number::new(scope, serial as f64).into()])
 }

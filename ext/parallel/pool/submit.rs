@@ -179,14 +179,17 @@ pub fn cancel(id: u32) -> bool {
 
 /// Stops the threads of a pool of this thread's own, and has the source `token` run when they have ended.
 pub fn shut_down(pool: u32, token: Token) {
-    with(|submitter| submitter.pools.try_remove(pool as usize))
-        .map(|opened| opened.pool.shut_down(Some(Waker::new(token))));
+    if let Some(opened) = with(|submitter| submitter.pools.try_remove(pool as usize)) {
+        opened.pool.shut_down(Some(Waker::new(token)));
+    }
 }
 
 /// How many tasks failed, completed, started and were submitted, and each thread's `op_idle_time`.
+type Stats = ([f64; 4], Vec<(f64, f64)>);
+
 #[op2]
 #[serde]
-pub fn op_pool_stats(#[smi] pool: u32) -> Option<([f64; 4], Vec<(f64, f64)>)> {
+pub fn op_pool_stats(#[smi] pool: u32) -> Option<Stats> {
     with(|submitter| {
         let pool = &submitter.pools.get(pool as usize)?.pool;
         // In this order, no count that is read later can be behind one read earlier.

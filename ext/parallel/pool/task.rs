@@ -65,7 +65,9 @@ pub fn reply(port: &ReplyPort, id: u32, ending: Ending, letter: Letter) {
     let mut letter = Some(letter);
     let _ = port.send(|replies| {
         replies.headers.push_back((id, ending));
-        letter.take().map(|letter| replies.messages.push(letter));
+        if let Some(letter) = letter.take() {
+            replies.messages.push(letter);
+        }
     });
 }
 
