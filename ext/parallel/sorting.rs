@@ -78,15 +78,23 @@ fn sort_bucket<'a, K: Key>(keys: &'a mut [K], spare: &'a mut Vec<K>) -> &'a [K] 
     for bin in (0..ends.len()).map(|bin| range(&ends, bin)).filter(|bin| bin.len() > MAX_BIN) {
         spare[bin].sort_unstable();
     }
-    for next in 1..spare.len() {
-        let (key, mut at) = (spare[next], next);
-        while at > 0 && spare[at - 1] > key {
-            spare[at] = spare[at - 1];
+    insert_each(spare);
+    spare
+}
+
+/// An insertion sort whose first step has no branch, as most keys move one place or none.
+fn insert_each<K: Key>(keys: &mut [K]) {
+    let Some(&(mut greatest)) = keys.first() else { return };
+    for next in 1..keys.len() {
+        let (key, mut at) = (keys[next].min(greatest), next - 1);
+        greatest = greatest.max(keys[next]);
+        keys[next] = greatest;
+        while at > 0 && keys[at - 1] > key {
+            keys[at] = keys[at - 1];
             at -= 1;
         }
-        spare[at] = key;
+        keys[at] = key;
     }
-    spare
 }
 
 /// Sorts `items` by the keys that `read` gives and `write` stores.

@@ -56,8 +56,9 @@ impl<W: Waiter> Permits<W> {
     pub fn acquire_or_wait(&self, count: u32, waiter: &W, promptness: Promptness) -> Acquired {
         self.waiters.wait_unless(waiter, promptness, || {
             // An update even if it sets nothing, so that a later `release` sees this waiter.
-            let flag = if count == MAX_PERMITS { WANTED } else { 0 };
-            self.state.fetch_or(flag, if step("permits-announce") { AcqRel } else { Relaxed });
+            if step("permits-announce") || count == MAX_PERMITS {
+                self.state.fetch_or(if count == MAX_PERMITS { WANTED } else { 0 }, Relaxed);
+            }
             self.try_acquire(count)
         })
     }

@@ -77,7 +77,7 @@ impl<W: Waiter> WaitList<W> {
         self.wake_unfenced(count);
     }
 
-    /// As `wake`, where the change and every `attempt` are acquire-release updates of one atomic.
+    /// As `wake`, where the change is an acquiring update of an atomic that every `attempt` updates too.
     /// Whichever comes second sees the other.
     #[inline]
     pub fn wake_unfenced(&self, count: usize) {

@@ -206,3 +206,9 @@ export function resolveObjectURL(url: unknown): Blob | undefined {
   const blob = registered.get(keyOf(`${url}`));
   return blob && new Blob([blob], { type: contentsOf(blob).type });
 }
+
+/** What `url` stands for now, as a `data:` URL of JavaScript, which any thread can load. */
+export function toScriptUrl(url: string): string | undefined {
+  const blob = registered.get(keyOf(url));
+  return blob && `data:text/javascript;base64,${flatten(contentsOf(blob)).toBase64()}`;
+}

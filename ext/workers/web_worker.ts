@@ -12,6 +12,7 @@ import { defineEventHandler, dispatchTrusted, EventTarget, listenersOf } from ".
 import { defineInterface, toDictionary } from "../web/webidl.ts";
 import { EventReceiver } from "./port.ts";
 import { WorkerThread } from "./thread.ts";
+import defer * as blobs from "../web/blob.ts";
 import defer * as exceptions from "../web/dom_exception.ts";
 import defer * as events from "../web/event.ts";
 
@@ -20,7 +21,7 @@ const workerType = { name: "Worker" };
 function resolve(specifier: string): string {
   const url = op_url_parse(specifier, undefined) ?? op_url_parse(specifier, op_file_url("[worker]"));
   if (url === null) throw new exceptions.DOMException(`Invalid worker URL: ${specifier}`, "SyntaxError");
-  return url;
+  return (url.startsWith("blob:") && blobs.toScriptUrl(url)) || url;
 }
 
 export class Worker extends EventTarget {

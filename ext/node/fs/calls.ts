@@ -13,6 +13,7 @@ export type Data = string | ArrayBufferView;
 export type Call =
   | [name: "open", path: Path, flags: number, mode: number, tracked: boolean]
   | [name: "openHandle", path: Path, flags: number, mode: number]
+  | [name: "closeHandle", cell: Int32Array]
   | [name: "close" | "fsync" | "fdatasync", fd: number]
   // Synchronously, this fills the view and gives the count. Otherwise it gives the bytes.
   | [name: "read", fd: number, into: Uint8Array, position: number | bigint]

@@ -70,10 +70,15 @@ impl AsMut<[u8]> for Cell {
 
 impl Drop for Cell {
     fn drop(&mut self) {
-        if let fd @ 0.. = RawFd::from_ne_bytes(self.0) {
+        if let fd @ 0.. = take(&mut self.0) {
             let _ = nix::unistd::close(fd);
         }
     }
+}
+
+/// Empties a [`Cell`], and returns what it held.
+pub fn take(cell: &mut [u8]) -> RawFd {
+    cell.first_chunk_mut().map_or(-1, |bytes| RawFd::from_ne_bytes(std::mem::replace(bytes, [0xff; 4])))
 }
 
 pub fn handle(fd: OwnedFd) -> Reply {

@@ -163,7 +163,7 @@ export class FileHandle extends EventEmitter {
 export const fileHandleType = FileHandle.type;
 
 function* release(cell: Int32Array): Steps {
-  yield ["close", Atomics.exchange(cell, 0, CLOSED)];
+  yield ["closeHandle", cell];
 }
 
 export function* open(path: unknown, flags?: unknown, mode?: unknown): Steps<FileHandle> {

@@ -100,6 +100,12 @@ fn prepare(name: &str, args: &Args, owner: Option<std::sync::Arc<Owner>>) -> Job
         "open" => on_path("open", args, move |path| files::open(path, b, c).map(|fd| descriptors::give(fd, owner))),
         "openHandle" => on_path("open", args, move |path| files::open(path, b, c).map(descriptors::handle)),
         "close" => job("close", move || descriptors::close(fd.as_raw_fd())),
+        // The cell is emptied here, as a thread may be terminated between any two steps of its JavaScript.
+        "closeHandle" => {
+            // SAFETY: no JavaScript runs meanwhile, and only the one handle that is closing has the cell.
+            let fd = args.view(0).map_or(-1, |cell| descriptors::take(unsafe { &mut *cell }));
+            job("close", move || descriptors::close(fd))
+        }
         "read" => {
             let length = args.view(1).map_or(0, <*mut [u8]>::len);
             job("read", move || files::read(fd, length, c))

@@ -33,4 +33,9 @@ process.on("exit", () => assert.deepEqual(heard, [0]));
 
 const plain = start(({ parentPort }) => parentPort.postMessage([typeof self, typeof postMessage, typeof Worker]));
 assert.deepEqual((await eventsOf(plain))[0], ["message", ["undefined", "undefined", "function"]]);
+const blobUrl = URL.createObjectURL(new Blob(["postMessage('from a blob: é')"]));
+const fromBlob = new Worker(blobUrl);
+URL.revokeObjectURL(blobUrl);
+assert.equal((await new Promise((resolve) => (fromBlob.onmessage = resolve))).data, "from a blob: é");
+
 console.log("ok");
