@@ -1,5 +1,6 @@
 //! `weft:pool`, `weft:parallel` and `weft:sync`.
 
+mod elements;
 mod kernels;
 mod pool;
 mod sorting;

@@ -1,85 +1,79 @@
-//! A parallel distribution sort of unsigned keys.
+//! A parallel sort, in place, of elements that have unsigned keys.
 //!
-//! Each piece of the input is grouped by bucket, and then each bucket is gathered, sorted and written out.
-//! Both fit in a core's cache. Every input is read once, so one that changes meanwhile breaks nothing.
+//! Quicksort's partitions split the array among the threads, down to parts that fit in a core's cache. Each
+//! part is then copied out and sorted by distribution. An element that changes meanwhile is only misplaced.
 
-use std::collections::TryReserveError;
+use std::mem;
 
-use rayon::prelude::*;
+use crate::elements::{Bits, Cell, Element, Key};
 
-pub trait Key: Copy + Ord + Default + Send + Sync + Into<u64> {}
-
-impl<K: Copy + Ord + Default + Send + Sync + Into<u64>> Key for K {}
-
-/// Up to this many keys, comparing them on one thread is the fastest.
-const FEW: usize = 1 << 13;
-/// About how many keys a bucket gets, and the most buckets.
-const BUCKET: usize = 1 << 14;
-const MAX_BUCKETS: usize = 1 << 10;
-const PIECE: usize = 1 << 16;
-/// Keys sampled for each bucket.
-const SAMPLES: usize = 32;
-/// The most keys that one pass of insertion is left to put in order.
+/// The most elements in a part.
+const PART: usize = 1 << 16;
+/// How many elements a pivot is the median of.
+const SAMPLES: usize = 63;
+/// The most keys that insertion is left to put in order.
 const MAX_BIN: usize = 24;
 
-/// Maps the keys from `low` to `high`, in order, onto digits under a power of two. Others go to the ends.
-struct Digits {
-    low: u64,
-    shift: u32,
-    last: u64,
+pub fn sort<E: Element>(cells: &[E::Cell]) {
+    split::<E>(cells, 2 * cells.len().max(1).ilog2());
 }
 
-impl Digits {
-    fn spanning<K: Key>(keys: &[K], count: usize) -> Self {
-        let (low, high) =
-            keys.iter().fold((u64::MAX, 0), |(low, high), &key| (low.min(key.into()), high.max(key.into())));
-        let span = high.saturating_sub(low);
-        let shift = (u64::BITS - span.leading_zeros()).saturating_sub(count.ilog2() + 1);
-        Self { low, shift, last: span >> shift }
+/// `levels` runs out only on an input that defeats the choice of pivots.
+fn split<E: Element>(cells: &[E::Cell], levels: u32) {
+    let key = |cell: &E::Cell| E::to_key(cell.get());
+    if cells.len() <= PART || levels == 0 {
+        let sorted = distribute(cells.iter().map(key).collect());
+        return cells.iter().zip(sorted).for_each(|(cell, key)| cell.set(E::from_key(key)));
     }
-
-    fn count(&self) -> usize {
-        self.last as usize + 1
-    }
-
-    #[inline]
-    fn of(&self, key: impl Key) -> usize {
-        (key.into().saturating_sub(self.low) >> self.shift).min(self.last) as usize
-    }
+    let mut sample: [_; SAMPLES] = std::array::from_fn(|index| key(&cells[index * (cells.len() / SAMPLES)]));
+    let pivot = *sample.select_nth_unstable(SAMPLES / 2).1;
+    let (low, high) = match partition::<E>(cells, |key| key < pivot) {
+        // The pivot is the least, so those that equal it are in place once they are in front.
+        0 => (&cells[..0], &cells[partition::<E>(cells, |key| key == pivot)..]),
+        count => cells.split_at(count),
+    };
+    rayon::join(|| split::<E>(low, levels - 1), || split::<E>(high, levels - 1));
 }
 
-/// Copies `keys` to `grouped` in the order of their groups, and returns where each group ends.
-fn group<K: Key>(keys: &[K], grouped: &mut [K], groups: usize, group_of: impl Fn(K) -> usize) -> Vec<u32> {
-    let mut places = vec![0u32; groups];
-    keys.iter().for_each(|&key| places[group_of(key)] += 1);
-    places.iter_mut().fold(0, |start, place| start + std::mem::replace(place, start));
-    for &key in keys {
-        let place = &mut places[group_of(key)];
-        grouped[*place as usize] = key;
-        *place += 1;
-    }
-    places
+/// Moves those that `goes_first` to the front, with no branch, and counts them.
+fn partition<E: Element>(cells: &[E::Cell], goes_first: impl Fn(Bits<E>) -> bool) -> usize {
+    cells.iter().fold(0, |count, cell| {
+        let bits = cell.get();
+        cell.set(cells[count].get());
+        cells[count].set(bits);
+        count + usize::from(goes_first(E::to_key(bits)))
+    })
 }
 
-fn range(ends: &[u32], group: usize) -> std::ops::Range<usize> {
-    group.checked_sub(1).map_or(0, |before| ends[before] as usize)..ends[group] as usize
-}
-
-/// Leaves `keys` sorted, or else their sorted copy in `spare`, and returns whichever it is.
-fn sort_bucket<'a, K: Key>(keys: &'a mut [K], spare: &'a mut Vec<K>) -> &'a [K] {
-    // Only a very skewed input fills a bucket so.
-    if keys.len() > 64 * BUCKET {
-        keys.par_sort_unstable();
+/// Sorts by putting each key in one of about as many bins, by its place between the least and the greatest.
+fn distribute<K: Key>(mut keys: Vec<K>) -> Vec<K> {
+    if !(4 * MAX_BIN..=PART).contains(&keys.len()) {
+        keys.sort_unstable();
         return keys;
     }
-    let digits = Digits::spanning(keys, keys.len().clamp(1, 4 * BUCKET));
-    spare.resize(keys.len(), K::default());
-    let ends = group(keys, spare, digits.count(), |key| digits.of(key));
-    for bin in (0..ends.len()).map(|bin| range(&ends, bin)).filter(|bin| bin.len() > MAX_BIN) {
-        spare[bin].sort_unstable();
+    let (low, high) = keys.iter().fold((u64::MAX, 0), |(low, high), &key| (low.min(key.into()), high.max(key.into())));
+    let shift = (u64::BITS - (high - low).leading_zeros()).saturating_sub(keys.len().ilog2() + 2);
+    let bin_of = |key: u64| ((key - low) >> shift) as usize;
+
+    let mut places = vec![0u32; bin_of(high) + 1];
+    keys.iter().for_each(|&key| places[bin_of(key.into())] += 1);
+    let mut crowded = Vec::new();
+    places.iter_mut().fold(0, |start, place| {
+        let end = start + mem::replace(place, start);
+        if (end - start) as usize > MAX_BIN {
+            crowded.push(start as usize..end as usize);
+        }
+        end
+    });
+    let mut sorted = vec![K::default(); keys.len()];
+    for key in keys {
+        let place = &mut places[bin_of(key.into())];
+        sorted[*place as usize] = key;
+        *place += 1;
     }
-    insert_each(spare);
-    spare
+    crowded.into_iter().for_each(|bin| sorted[bin].sort_unstable());
+    insert_each(&mut sorted);
+    sorted
 }
 
 /// An insertion sort whose first step has no branch, as most keys move one place or none.
@@ -95,45 +89,4 @@ fn insert_each<K: Key>(keys: &mut [K]) {
         }
         keys[at] = key;
     }
-}
-
-/// Sorts `items` by the keys that `read` gives and `write` stores.
-pub fn sort<T: Sync, K: Key>(
-    items: &[T],
-    read: impl Fn(&T) -> K + Sync,
-    write: impl Fn(&T, K) + Sync,
-) -> Result<(), TryReserveError> {
-    let store = |items: &[T], keys: &[K]| items.iter().zip(keys).for_each(|(item, &key)| write(item, key));
-    if items.len() <= FEW {
-        let mut keys: Vec<_> = items.iter().map(read).collect();
-        keys.sort_unstable();
-        store(items, &keys);
-        return Ok(());
-    }
-
-    // Neighbouring digits share a bucket until it has its share of the sample.
-    let buckets = items.len().div_ceil(BUCKET).clamp(8, MAX_BUCKETS);
-    let sample: Vec<_> = items.iter().step_by((items.len() / (buckets * SAMPLES)) | 1).map(&read).collect();
-    let digits = Digits::spanning(&sample, (items.len() / 16).min(1 << 17));
-    let ends = group(&sample, &mut sample.clone(), digits.count(), |key| digits.of(key));
-    let bucket_of: Vec<_> = ends.iter().map(|&end| (end as usize * buckets / (sample.len() + 1)) as u16).collect();
-
-    let pieces = items.par_chunks(PIECE).map_init(Vec::new, |keys, piece| {
-        keys.clear();
-        keys.extend(piece.iter().map(&read));
-        let mut grouped = Vec::new();
-        grouped.try_reserve_exact(keys.len())?;
-        grouped.resize(keys.len(), K::default());
-        let ends = group(keys, &mut grouped, buckets, |key| bucket_of[digits.of(key)].into());
-        Ok((grouped, ends))
-    });
-    let pieces = pieces.collect::<Result<Vec<_>, TryReserveError>>()?;
-
-    let start = |bucket| pieces.iter().map(|(_, ends)| range(ends, bucket).start).sum::<usize>();
-    (0..buckets).into_par_iter().for_each_init(<(Vec<K>, Vec<K>)>::default, |(keys, spare), bucket| {
-        keys.clear();
-        pieces.iter().for_each(|(grouped, ends)| keys.extend_from_slice(&grouped[range(ends, bucket)]));
-        store(&items[start(bucket)..], sort_bucket(keys, spare));
-    });
-    Ok(())
 }

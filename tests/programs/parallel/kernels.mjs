@@ -35,6 +35,10 @@ for (const values of [[5], [1, 2, 3], [NaN, 0.25, 0.25 + 2 ** -54]]) {
   const crowded = Float64Array.from({ length: 400_000 }, () => values[below(values.length)]);
   same(sort(crowded.slice()), crowded.sort(), `sort of many ${values}`);
 }
+for (const shape of [(i) => i, (i) => -i, (i) => Math.abs(i - 2e5), (i) => 1.01 ** (i % 5e4), (i) => i % 6349]) {
+  const ordered = Float64Array.from({ length: 400_000 }, (_, i) => shape(i));
+  same(sort(ordered.slice()), ordered.sort(), `sort of ${shape}`);
+}
 
 const [shared, stop] = [new Float64Array(new SharedArrayBuffer(4_000_000)), new Int32Array(new SharedArrayBuffer(8))];
 const meddling = pool.run(
