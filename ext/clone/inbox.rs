@@ -87,7 +87,7 @@ pub fn op_inbox_open<'s>(scope: &mut v8::PinScope<'s, '_>) -> Option<v8::Local<'
     }
     // The words go last, as reviving an attachment may decode a message of its own.
     let fitted = INBOX.with_borrow_mut(|inbox| inbox.load(&words));
-    values.push(if fitted { v8::undefined(scope).into() } else { replace(scope, words)?.into() });
+    values.push(if fitted { v8::undefined(scope).into() } else { replace(scope, words.into_vec())?.into() });
     Some(v8::Array::new_with_elements(scope, &values))
 }
 

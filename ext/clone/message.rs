@@ -2,6 +2,7 @@
 
 use std::collections::VecDeque;
 
+use smallvec::SmallVec;
 use weft_sync::Queue;
 
 use crate::attachment::Attachment;
@@ -13,10 +14,12 @@ pub(crate) const MAX_INLINE_WORDS: usize = 1 << 10;
 const MAX_IDLE_WORDS: usize = 1 << 16;
 
 /// It owns all that it carries, so dropping one unread frees its buffers and closes its ports.
+///
+/// A small one is a single allocation, as each is a cache miss for the receiver.
 #[derive(Default)]
 pub struct Message {
-    pub(crate) words: Vec<u32>,
-    pub(crate) attachments: Vec<Attachment>,
+    pub(crate) words: SmallVec<[u32; 8]>,
+    pub(crate) attachments: SmallVec<[Attachment; 1]>,
     pub(crate) foreign: Option<Box<Foreign>>,
 }
 
@@ -24,7 +27,7 @@ impl Message {
     /// A copy for another receiver. `None` if the message transfers a port.
     fn duplicate(&self) -> Option<Self> {
         let attachments = self.attachments.iter().map(Attachment::duplicate).collect::<Option<_>>()?;
-        Some(Self { words: self.words.clone(), attachments, foreign: self.foreign.clone() })
+        Some(Self { words: SmallVec::from_slice(&self.words), attachments, foreign: self.foreign.clone() })
     }
 }
 
@@ -37,7 +40,7 @@ pub enum Letter<'a> {
 impl Letter<'_> {
     pub(crate) fn into_message(self) -> Box<Message> {
         match self {
-            Self::Inline(words) => Box::new(Message { words: words.to_vec(), ..Message::default() }),
+            Self::Inline(words) => Box::new(Message { words: SmallVec::from_slice(words), ..Message::default() }),
             Self::Parcel(message) => message,
         }
     }

@@ -7,6 +7,7 @@ use std::cell::RefCell;
 use std::mem;
 
 use deno_core::{op2, v8};
+use smallvec::{SmallVec, smallvec};
 use weft_base::hooks;
 
 use crate::attachment::{Attachment, Memory};
@@ -42,8 +43,11 @@ impl Outbox {
     /// The encoder's words up to `end`, as a message of their own.
     fn seal(&mut self, end: At) -> Message {
         let words = &mut self.encoder.words;
-        let words =
-            if words.capacity() > MAX_KEPT_WORDS { mem::take(words).into_vec(end) } else { words.up_to(end).to_vec() };
+        let words = if words.capacity() > MAX_KEPT_WORDS {
+            mem::take(words).into_vec(end).into()
+        } else {
+            SmallVec::from_slice(words.up_to(end))
+        };
         Message { words, ..Message::default() }
     }
 }
@@ -130,7 +134,7 @@ fn pack<'s>(scope: &mut v8::PinScope<'s, '_>, value: Local<'s>, transfer: v8::Lo
             return hooks::call(scope, "refuseClone", &[why.into()]).and(None);
         }
         Err(Refusal::Unhandled) => {
-            message.words = vec![word(Tag::Attachment, transferred.len() as u32)];
+            message.words = smallvec![word(Tag::Attachment, transferred.len() as u32)];
             vec![(value, Some(Attachment::Foreign))]
         }
     };

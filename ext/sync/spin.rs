@@ -20,6 +20,8 @@ use crate::Doorbell;
 const SPIN: Duration = Duration::from_micros(150);
 /// After this long, or at once if threads outnumber cores, a spinner offers its core to the others.
 const POLITE: Duration = Duration::from_micros(4);
+/// The longest that a yield takes when no other thread wants the core.
+const LONE_YIELD: Duration = Duration::from_nanos(1200);
 /// How long every core may seem busy only because one thread is waking the next.
 const HANDOVER: Duration = Duration::from_micros(20);
 /// A brief wait raises a thread's confidence by one, and a long one lowers it by two. So it takes a
@@ -95,11 +97,13 @@ pub fn retry<T>(attempt: impl Fn() -> Option<T>) -> Option<T> {
 #[derive(Default)]
 pub struct Spinner {
     confidence: Cell<u8>,
+    /// Its last yield ran another thread. The kernel may have put the one that answers on the same core.
+    shares_core: Cell<bool>,
 }
 
 impl Spinner {
     pub const fn new() -> Self {
-        Self { confidence: Cell::new(0) }
+        Self { confidence: Cell::new(0), shares_core: Cell::new(false) }
     }
 
     /// Spins, if that is likely to pay, for a wait that began at `start`. True if `ready` came true.
@@ -110,7 +114,7 @@ impl Spinner {
         }
         let end = deadline.map_or(start + SPIN, |deadline| deadline.min(start + SPIN));
         let has_company = || AWAKE.load(Relaxed) > 1;
-        while has_company() && idle_cores() >= 0 {
+        while has_company() && idle_cores() >= 0 && !self.shares_core.get() {
             for _ in 0..32 {
                 if ready() {
                     return true;
@@ -132,6 +136,7 @@ impl Spinner {
                 break;
             }
             thread::yield_now();
+            self.shares_core.set(now.elapsed() > LONE_YIELD);
         }
         YIELDING.fetch_sub(1, Relaxed);
         ready()
