@@ -112,5 +112,5 @@ await assert.rejects(pool.run(importsEntry), { code: "ERR_TASK_CAPTURE", message
 await assert.rejects(pool.run(fib.bind(null)), { name: "TypeError", message: /bound or built in/ });
 assert.equal(total, 0);
 
-await assert.rejects(fail(), { stack: /typed\.ts:9:11/ });
+await assert.rejects(fail(), { stack: /typed\.ts:10:13/ });
 console.log("ok");
