@@ -21,5 +21,6 @@ async function cpuPerTrip(trips) {
   return (user + system) / trips;
 }
 
-await cpuPerTrip(Math.ceil(TIME / 4));
-report({ time: await cpuPerTrip(Math.ceil(TIME / 2)) });
+// Longer than the other programs: over a few hundred trips, compiling costs as much as the trips do.
+await cpuPerTrip(Math.ceil(TIME * 1.5));
+report({ time: await cpuPerTrip(Math.ceil(TIME * 3)) });

@@ -14,7 +14,7 @@ pub trait Queue: Default {
 }
 
 /// How to tell a port's holder that it has something to [`receive`](Port::receive).
-pub trait Listener {
+pub trait Listener: Clone {
     fn notify(&self);
 }
 
@@ -53,14 +53,14 @@ struct State<Q, L> {
 }
 
 impl<Q, L: Listener> State<Q, L> {
+    /// The listener, if it is due a notification, which the caller must then give.
     #[inline]
+    fn take_turn(&mut self) -> Option<&L> {
+        self.listener.as_ref().filter(|_| !std::mem::replace(&mut self.notified, true))
+    }
+
     fn notify(&mut self) {
-        if !self.notified
-            && let Some(listener) = &self.listener
-        {
-            self.notified = true;
-            listener.notify();
-        }
+        self.take_turn().inspect(|listener| listener.notify());
     }
 }
 
@@ -84,7 +84,10 @@ impl<Q: Queue, L: Listener> Port<Q, L> {
             return Err(Closed);
         }
         append(&mut state.queue);
-        state.notify();
+        // The thread that wakes may preempt this one, and would find the lock still held.
+        let listener = state.take_turn().cloned();
+        drop(state);
+        listener.inspect(L::notify);
         Ok(())
     }
 

@@ -9,9 +9,9 @@ use crate::primitives::atomic::{AtomicBool, fence};
 use crate::primitives::{Mutex, lock};
 
 /// One who waits. Two are equal if they stand for the same wait.
-pub trait Waiter: Listener + Clone + PartialEq {}
+pub trait Waiter: Listener + PartialEq {}
 
-impl<L: Listener + Clone + PartialEq> Waiter for L {}
+impl<L: Listener + PartialEq> Waiter for L {}
 
 /// Whether a waiter can be counted on to act on a wake-up.
 #[derive(Clone, Copy, PartialEq, Eq)]
