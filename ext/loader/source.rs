@@ -26,6 +26,9 @@ pub fn op_read_source<'s>(
 #[op2(reentrant)]
 pub fn op_commonjs_exports<'s>(scope: &mut v8::PinScope<'s, '_>, #[string] source: &str) -> v8::Local<'s, v8::Value> {
     let names = |exports: merve::ExportIter| exports.map(|export| export.name.to_owned()).collect::<Vec<_>>();
+    // The lexer reads one byte past its input, where it expects C's terminator.
+    let terminated = format!("{source}\0");
+    let source = &terminated[..source.len()];
     // A source that cannot be scanned has only its default export. Running it reports any error.
     let found = merve::parse_commonjs(source).map(|found| (names(found.exports()), names(found.reexports())));
     settle(scope, Ok(found.unwrap_or_default()))
