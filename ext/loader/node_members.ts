@@ -66,9 +66,6 @@ export const nodeMembers: Record<string, string | undefined> = {
     PerformanceObserverEntryList PerformanceResourceTiming monitorEventLoopDelay eventLoopUtilization timerify
     createHistogram createSlidingWindowHistogram importHistogram .performance .constants`,
   "node:punycode": `.version .ucs2 decode encode toASCII toUnicode`,
-  "node:readline": `Interface clearLine clearScreenDown createInterface cursorTo emitKeypressEvents moveCursor
-    .promises`,
-  "node:readline/promises": `Interface Readline createInterface`,
   "node:repl": `start writer REPLServer .REPL_MODE_SLOPPY .REPL_MODE_STRICT Recoverable isValidSyntax`,
   "node:stream/web": `ReadableStream ReadableStreamTee ReadableStreamDefaultReader ReadableStreamBYOBReader
     ReadableStreamBYOBRequest ReadableByteStreamController ReadableStreamDefaultController TransformStream

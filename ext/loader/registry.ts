@@ -21,6 +21,8 @@ import defer * as pathWin32 from "../node/path/win32.ts";
 import defer * as perfHooks from "../node/perf_hooks.ts";
 import defer * as process from "../node/process.ts";
 import defer * as querystring from "../node/querystring.ts";
+import defer * as readline from "../node/readline.ts";
+import defer * as readlinePromises from "../node/readline/promises.ts";
 import defer * as stream from "../node/stream.ts";
 import defer * as streamConsumers from "../node/stream/consumers.ts";
 import defer * as streamPromises from "../node/stream/promises.ts";
@@ -65,6 +67,8 @@ const registry: Record<string, (() => object) | null> = {
   "node:perf_hooks": () => perfHooks.default,
   "node:process": () => process.default,
   "node:querystring": () => querystring.default,
+  "node:readline": () => readline.default,
+  "node:readline/promises": () => readlinePromises.default,
   "node:stream": () => stream.default,
   "node:stream/consumers": () => streamConsumers.default,
   "node:stream/promises": () => streamPromises.default,
@@ -86,8 +90,8 @@ const registry: Record<string, (() => object) | null> = {
   "weft:sync": () => sync.default,
 };
 
-const LACKING = `cluster dgram dns dns/promises domain http http2 https inspector inspector/promises punycode readline
-readline/promises repl sea sqlite test/reporters tls trace_events wasi zlib`;
+const LACKING = `cluster dgram dns dns/promises domain http http2 https inspector inspector/promises punycode
+repl sea sqlite test/reporters tls trace_events wasi zlib`;
 for (const name of LACKING.split(/\s/)) registry[`node:${name}`] = null;
 Object.setPrototypeOf(registry, null);
 

@@ -87,12 +87,13 @@ export async function once(source: Source, name: Name, options: { signal?: Abort
   });
 }
 
-type Step = IteratorResult<unknown[], undefined>;
+type Step = IteratorResult<unknown, undefined>;
 
 const AsyncIteratorPrototype = Object.getPrototypeOf(Object.getPrototypeOf(async function* () {}).prototype);
 const done = (): Step => ({ value: undefined, done: true });
 
-export function on(source: Source, name: Name, options: OnOptions): AsyncIterableIterator<unknown[]> {
+/** Each value is the list of an event's arguments or, with `firstOnly`, the first of them. */
+export function on(source: Source, name: Name, options: OnOptions, firstOnly = false): AsyncIterableIterator<any> {
   const subscription = new Subscription(source, options);
   const high = options.highWaterMark ?? options.highWatermark ?? Number.MAX_SAFE_INTEGER;
   const low = options.lowWaterMark ?? options.lowWatermark ?? 1;
@@ -100,13 +101,13 @@ export function on(source: Source, name: Name, options: OnOptions): AsyncIterabl
   validateInteger(low, "options.lowWaterMark", 1);
 
   // At most one of these two has anything in it.
-  const unread = new Queue<unknown[]>();
+  const unread = new Queue<unknown>();
   const readers = new Queue<PromiseWithResolvers<Step>>();
   let failure: { error: unknown } | undefined;
   let paused = false;
   let closed = false;
 
-  function receive(...value: unknown[]): void {
+  function receive(value: unknown): void {
     if (readers.size > 0) return readers.shift().resolve({ value, done: false });
     unread.push(value);
     if (paused || unread.size <= high) return;
@@ -127,7 +128,7 @@ export function on(source: Source, name: Name, options: OnOptions): AsyncIterabl
     close();
   }
 
-  subscription.listen(name, receive);
+  subscription.listen(name, firstOnly ? receive : (...values) => receive(values));
   subscription.onFailure(name, fail);
   for (const closing of options.close ?? []) subscription.listen(closing, close);
 

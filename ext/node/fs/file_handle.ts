@@ -1,10 +1,11 @@
 // `FileHandle`. Its descriptor is kept in a cell that closes it when dropped: see `descriptors.rs`.
 
-import { invalidArgType, notSupported } from "../../base/errors.ts";
+import { invalidArgType } from "../../base/errors.ts";
 import { markPlatformObject, type PlatformType } from "../../base/platform_object.ts";
 import { nextTick } from "../../event_loop/ticks.ts";
 import defer * as webStreams from "../../web/streams.ts";
 import { EventEmitter } from "../events/emitter.ts";
+import defer * as readline from "../readline.ts";
 import { abortError, toFlags, toMode, toOptions, toPath } from "./arguments.ts";
 import { runPromise, type Operation, type Steps } from "./calls.ts";
 import * as contents from "./contents.ts";
@@ -141,8 +142,8 @@ export class FileHandle extends EventEmitter {
     return new webStreams.ReadableStream({ type: "bytes", autoAllocateChunkSize: WEB_CHUNK, pull, cancel: release });
   }
 
-  readLines(): never {
-    throw notSupported("filehandle.readLines");
+  readLines(options?: object) {
+    return readline.default.createInterface({ input: this.createReadStream(options), crlfDelay: Infinity });
   }
 
   /** Waits for the operations under way. A property, so that it can be passed as a callback. */
