@@ -38,7 +38,8 @@ fn main() -> Result<(), Box<dyn Error>> {
     let mut rust = String::new();
     for (id, path) in modules {
         let code = lower::lower_file(&path, &id)?;
-        writeln!(rust, "Builtin {{ id: {id:?}, code: v8::String::create_external_onebyte_const(b{code:?}) }},")?;
+        let bytes = code.as_bytes().escape_ascii();
+        writeln!(rust, "Builtin {{ id: {id:?}, code: v8::String::create_external_onebyte_const(b\"{bytes}\") }},")?;
         table.push(Builtin { id: id.leak(), code: v8::String::create_external_onebyte_const(code.leak().as_bytes()) });
     }
     fs::write(out.join("builtins.rs"), format!("static BUILTINS: [Builtin; {}] = [{rust}];", table.len()))?;
