@@ -69,6 +69,8 @@ class Readline {
   }
 }
 
-const createInterface = (...args: ConstructorParameters<typeof Base>): Interface => new Interface(...args);
+function createInterface(...args: ConstructorParameters<typeof Base>): Interface {
+  return new Interface(...args);
+}
 
 export default { Interface, Readline, createInterface };
