@@ -11,6 +11,7 @@ mod limits;
 pub mod memory;
 pub mod platform;
 mod poll;
+mod reactor;
 mod rejections;
 pub mod thread;
 pub mod usage;
@@ -46,6 +47,7 @@ deno_core::extension!(
         poll::op_loop_result,
         poll::op_now,
         poll::op_time_origin,
+        reactor::op_watch,
         rejections::op_take_rejections,
         thread::op_cores,
         thread::op_exit,

@@ -28,6 +28,7 @@ declare module "ext:ops" {
     error: unknown,
   ): { file: unknown; line: number; source: string; start: number; end: number } | null;
   export function op_time_origin(): number;
+  export function op_watch(fd: number, watched: boolean, readable: number, writable: number): number;
 
   // From deno_core.
   export function op_get_promise_details(promise: Promise<unknown>): [state: number, result: unknown];

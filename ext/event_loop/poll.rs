@@ -2,12 +2,14 @@
 
 use std::cell::RefCell;
 use std::collections::{BTreeMap, VecDeque};
+use std::io;
 use std::time::{Duration, Instant, SystemTime};
 
 use deno_core::{op2, v8};
 use weft_sync::spin::Spinner;
 
 use crate::allocator;
+use crate::reactor::Reactor;
 use crate::thread::{self, Completion, Event, Launch, ORIGIN, Thread};
 
 /// What `op_loop_next` returns besides tokens.
@@ -23,6 +25,8 @@ struct Poll {
     delayed: BTreeMap<(Instant, u64), v8::Task>,
     arrivals: u64,
     spinner: Spinner,
+    /// Made when the thread first watches a descriptor.
+    reactor: Option<Reactor>,
 }
 
 thread_local! {
@@ -33,19 +37,24 @@ thread_local! {
             delayed: BTreeMap::new(),
             arrivals: 0,
             spinner: Spinner::new(),
+            reactor: None,
         })
     };
 }
 
 impl Poll {
     fn wait(&mut self, thread: &Thread, timeout: Option<Duration>) {
+        let mut reactor = self.reactor.as_mut().filter(|reactor| reactor.is_watching());
         if timeout != Some(Duration::ZERO) && self.batch.is_empty() && !thread.doorbell.is_rung() {
             let start = Instant::now();
             let task_due = self.delayed.first_key_value().map(|(&(due, _), _)| due);
             let trim_due = (allocator::wants_trim()).then(|| start + allocator::REST);
             let deadline = [timeout.map(|timeout| start + timeout), task_due, trim_due].into_iter().flatten().min();
             thread.begin_idle(start);
-            let waited = self.spinner.wait(&thread.doorbell, start, deadline);
+            let waited = match &mut reactor {
+                Some(reactor) => reactor.wait(&self.spinner, &thread.doorbell, start, deadline),
+                None => self.spinner.wait(&thread.doorbell, start, deadline),
+            };
             thread.end_idle(waited);
             if trim_due.is_some() && waited >= allocator::REST && !thread.doorbell.is_rung() {
                 allocator::trim();
@@ -54,8 +63,11 @@ impl Poll {
         if thread.doorbell.is_rung() {
             thread.doorbell.take(&mut self.batch);
             if self.batch.len() > 1 {
-                self.order_sources();
+                Self::order_sources(&mut self.batch);
             }
+        }
+        if let Some(reactor) = reactor {
+            reactor.take(&mut self.batch);
         }
         while let Some(task) = self.delayed.first_entry().filter(|task| task.key().0 <= Instant::now()) {
             self.batch.push_back(Event::Task(task.remove()));
@@ -63,9 +75,9 @@ impl Poll {
     }
 
     /// Sources that are ready together take their turns oldest first, as ports do in Node.
-    fn order_sources(&mut self) {
+    fn order_sources(batch: &mut VecDeque<Event>) {
         let token = |event: &Event| if let Event::Ready(token) = event { Some(*token) } else { None };
-        for run in self.batch.make_contiguous().chunk_by_mut(|a, b| token(a).and(token(b)).is_some()) {
+        for run in batch.make_contiguous().chunk_by_mut(|a, b| token(a).and(token(b)).is_some()) {
             run.sort_unstable_by_key(token);
         }
     }
@@ -91,7 +103,16 @@ pub(crate) fn discard_events(thread: &Thread) {
         thread.doorbell.take(&mut poll.batch);
         poll.batch.clear();
         poll.delayed.clear();
+        poll.reactor = None;
     });
+}
+
+/// Calls `use_it` with the thread's reactor, which it makes if there is none.
+pub(crate) fn with_reactor(use_it: impl FnOnce(&mut Reactor) -> io::Result<()>) -> io::Result<()> {
+    POLL.with_borrow_mut(|poll| match &mut poll.reactor {
+        Some(reactor) => use_it(reactor),
+        none => use_it(none.insert(Reactor::new()?)),
+    })
 }
 
 /// Waits up to `timeout` milliseconds for events, and says how many there are.

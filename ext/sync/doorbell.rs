@@ -2,6 +2,7 @@
 
 use std::mem;
 use std::sync::PoisonError;
+use std::task::Waker;
 use std::time::Instant;
 
 use crossbeam::utils::CachePadded;
@@ -25,13 +26,15 @@ struct State<E> {
     events: Vec<E>,
     /// Set by the owner as it parks. Whoever clears it counts the owner as awake again.
     parked: bool,
+    /// Present while the owner is parked somewhere other than on the condition variable.
+    alarm: Option<Waker>,
 }
 
 impl<E> Default for Doorbell<E> {
     fn default() -> Self {
         Self {
             rung: CachePadded::new(AtomicBool::new(false)),
-            state: Mutex::new(State { events: Vec::new(), parked: false }),
+            state: Mutex::new(State { events: Vec::new(), parked: false, alarm: None }),
             wake: Condvar::new(),
         }
     }
@@ -43,11 +46,15 @@ impl<E> Doorbell<E> {
         let mut state = lock(&self.state);
         state.events.push(event);
         let parked = mem::take(&mut state.parked);
+        let alarm = if parked { state.alarm.take() } else { None };
         self.rung.store(true, Relaxed);
         drop(state);
         if parked && step("doorbell-wake") {
             spin::count_awake();
-            self.wake.notify_one();
+            match alarm {
+                Some(alarm) if step("doorbell-alarm") => alarm.wake(),
+                _ => self.wake.notify_one(),
+            }
         }
     }
 
@@ -82,6 +89,28 @@ impl<E> Doorbell<E> {
                     return;
                 }
             };
+        }
+    }
+
+    /// Parks by calling `sleep`, unless there is an event. Only the owner may call this.
+    ///
+    /// `sleep` may return whenever it likes. It must return once `alarm` has been woken, even if that
+    /// was before it began.
+    pub fn park_in(&self, alarm: &Waker, sleep: impl FnOnce()) {
+        let mut state = lock(&self.state);
+        if !state.events.is_empty() && step("doorbell-alarm-recheck") {
+            return;
+        }
+        state.parked = true;
+        state.alarm = Some(alarm.clone());
+        spin::count_asleep();
+        drop(state);
+        sleep();
+        let mut state = lock(&self.state);
+        if state.parked && step("doorbell-disarm") {
+            state.parked = false;
+            state.alarm = None;
+            spin::count_awake();
         }
     }
 }

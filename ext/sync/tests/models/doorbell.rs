@@ -1,6 +1,8 @@
 use std::sync::Arc;
+use std::task::{Wake, Waker};
 use std::time::{Duration, Instant};
 
+use loom::sync::{Condvar, Mutex};
 use loom::{model, thread};
 use weft_sync::Doorbell;
 
@@ -66,5 +68,52 @@ fn polling_alone_finds_every_event_and_no_false_one() {
             assert!(events.len() > before, "rung with nothing to take");
         }
         assert_eq!(events, [1, 2]);
+    });
+}
+
+/// Stands for an eventfd in epoll: once woken, it ends the present sleep or else the next.
+#[derive(Default)]
+struct Alarm {
+    set: Mutex<bool>,
+    changed: Condvar,
+}
+
+impl Wake for Alarm {
+    fn wake(self: Arc<Self>) {
+        *self.set.lock().unwrap() = true;
+        self.changed.notify_one();
+    }
+}
+
+impl Alarm {
+    fn sleep(&self) {
+        let mut set = self.set.lock().unwrap();
+        while !*set {
+            set = self.changed.wait(set).unwrap();
+        }
+        *set = false;
+    }
+}
+
+#[test]
+fn no_wake_up_is_lost_on_an_owner_that_sleeps_elsewhere() {
+    model(|| {
+        let alarm = Arc::new(Alarm::default());
+        let bell = rung_by(&[&[1], &[2]]);
+        let mut events = Vec::new();
+        while events.len() < 2 {
+            bell.park_in(&Waker::from(alarm.clone()), || alarm.sleep());
+            bell.take(&mut events);
+        }
+        assert!(matches!(events[..], [1, 2] | [2, 1]), "{events:?}");
+    });
+}
+
+#[test]
+fn an_owner_that_woke_by_itself_can_park_as_before() {
+    model(|| {
+        let bell = rung_by(&[&[1, 2]]);
+        bell.park_in(&Waker::from(Arc::new(Alarm::default())), || ());
+        assert_eq!(park_for(&bell, 2, None), [1, 2]);
     });
 }
