@@ -2,6 +2,8 @@
 
 import type { PlatformType } from "../base/platform_object.ts";
 import defer * as fileHandle from "../node/fs/file_handle.ts";
+import defer * as blockList from "../node/net/block_list.ts";
+import defer * as socketAddress from "../node/net/socket_address.ts";
 import defer * as histogram from "../node/perf_hooks/histogram.ts";
 import defer * as sync from "../parallel/sync.ts";
 import defer * as blob from "../web/blob.ts";
@@ -14,11 +16,13 @@ import defer * as writable from "../web/streams/writable.ts";
 const TYPES: Record<string, () => PlatformType> = {
   Blob: () => blob.blobType,
   AbortSignal: () => abortTransfer.abortSignalType,
+  BlockList: () => blockList.blockListType,
   DOMException: () => domException.domExceptionType,
   File: () => blob.fileType,
   FileHandle: () => fileHandle.fileHandleType,
   Histogram: () => histogram.histogramType,
   ReadableStream: () => readable.readableStreamType,
+  SocketAddress: () => socketAddress.socketAddressType,
   SyncObject: () => sync.sharedType,
   TransformStream: () => transform.transformStreamType,
   WritableStream: () => writable.writableStreamType,

@@ -19,17 +19,6 @@ export const nodeMembers: Record<string, string | undefined> = {
     DiffieHellman DiffieHellmanGroup ECDH Hash Hmac KeyObject Sign Verify X509Certificate secureHeapUsed .constants
     .webcrypto .subtle getRandomValues`,
   "node:dgram": `createSocket Socket`,
-  "node:dns": `lookup lookupService Resolver getDefaultResultOrder setDefaultResultOrder setServers .ADDRCONFIG .ALL
-    .V4MAPPED .NODATA .FORMERR .SERVFAIL .NOTFOUND .NOTIMP .REFUSED .BADQUERY .BADNAME .BADFAMILY .BADRESP
-    .CONNREFUSED .TIMEOUT .EOF .FILE .NOMEM .DESTRUCTION .BADSTR .BADFLAGS .NONAME .BADHINTS .NOTINITIALIZED
-    .LOADIPHLPAPI .ADDRGETNETWORKPARAMS .CANCELLED getServers resolve resolve4 resolve6 resolveAny resolveCaa
-    resolveCname resolveMx resolveNaptr resolveNs resolvePtr resolveSoa resolveSrv resolveTlsa resolveTxt reverse
-    .promises`,
-  "node:dns/promises": `lookup lookupService Resolver getDefaultResultOrder setDefaultResultOrder setServers .NODATA
-    .FORMERR .SERVFAIL .NOTFOUND .NOTIMP .REFUSED .BADQUERY .BADNAME .BADFAMILY .BADRESP .CONNREFUSED .TIMEOUT .EOF
-    .FILE .NOMEM .DESTRUCTION .BADSTR .BADFLAGS .NONAME .BADHINTS .NOTINITIALIZED .LOADIPHLPAPI
-    .ADDRGETNETWORKPARAMS .CANCELLED getServers resolve resolve4 resolve6 resolveAny resolveCaa resolveCname
-    resolveMx resolveNaptr resolveNs resolvePtr resolveSoa resolveSrv resolveTlsa resolveTxt reverse`,
   "node:domain": `Domain createDomain create .active`,
   "node:fs": `appendFile appendFileSync access accessSync chown chownSync chmod chmodSync close closeSync copyFile
     copyFileSync cp cpSync createReadStream createWriteStream exists existsSync fchown fchownSync fchmod fchmodSync

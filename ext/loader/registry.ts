@@ -9,6 +9,8 @@ import defer * as console from "../node/console.ts";
 import defer * as constants from "../node/constants.ts";
 import defer * as crypto from "../node/crypto.ts";
 import defer * as diagnosticsChannel from "../node/diagnostics_channel.ts";
+import defer * as dns from "../node/dns.ts";
+import defer * as dnsPromises from "../node/dns/promises.ts";
 import defer * as events from "../node/events.ts";
 import defer * as fs from "../node/fs.ts";
 import defer * as fsPromises from "../node/fs/promises.ts";
@@ -55,6 +57,8 @@ const registry: Record<string, (() => object) | null> = {
   "node:constants": () => constants.default,
   "node:crypto": () => crypto.default,
   "node:diagnostics_channel": () => diagnosticsChannel.default,
+  "node:dns": () => dns.default,
+  "node:dns/promises": () => dnsPromises.default,
   "node:events": () => events.default,
   "node:fs": () => fs.default,
   "node:fs/promises": () => fsPromises.default,
@@ -90,7 +94,7 @@ const registry: Record<string, (() => object) | null> = {
   "weft:sync": () => sync.default,
 };
 
-const LACKING = `cluster dgram dns dns/promises domain http http2 https inspector inspector/promises punycode
+const LACKING = `cluster dgram domain http http2 https inspector inspector/promises punycode
 repl sea sqlite test/reporters tls trace_events wasi zlib`;
 for (const name of LACKING.split(/\s/)) registry[`node:${name}`] = null;
 Object.setPrototypeOf(registry, null);

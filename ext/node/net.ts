@@ -1,30 +1,28 @@
-// `node:net`: addresses and settings. Weft has no sockets, so the rest fails by name.
+// `node:net`. Many programs want only `isIP`, so the sockets, and streams with them, load when first used.
 
-import { lacking } from "../base/errors.ts";
-import { validateBoolean, validateInteger } from "../base/validate.ts";
+import { defineLazy } from "../base/lazy.ts";
+import { validateBoolean } from "../base/validate.ts";
+import { normalizeArguments } from "./net/arguments.ts";
+import { autoSelect, toAttemptTimeout } from "./net/auto_select.ts";
+import defer * as blockList from "./net/block_list.ts";
+import { isIP, isIPv4, isIPv6 } from "./net/ip.ts";
+import defer * as server from "./net/server.ts";
+import defer * as socket from "./net/socket.ts";
+import defer * as socketAddress from "./net/socket_address.ts";
 
-const MIN_ATTEMPT_TIMEOUT = 10;
-
-const autoSelect = { enabled: true, attemptTimeout: 500 };
-
-function isIPv4(input: unknown): boolean {
-  const parts = `${input}`.split(".", 5);
-  return parts.length === 4 && parts.every((part) => /^(?:0|[1-9]\d{0,2})$/.test(part) && Number(part) < 256);
+function connect(...args: unknown[]): socket.Socket {
+  return socket.connect(...args);
 }
 
-function isIPv6(input: unknown): boolean {
-  // Less its zone, and with a closing IPv4 address as the two groups that it stands for.
-  const address = `${input}`
-    .replace(/%[\da-z.:-]+$/i, "")
-    .replace(/(?<=:)[\d.]+$/, (end) => (isIPv4(end) ? "0:0" : end));
-  const halves = address.split("::", 3);
-  const groups = halves.flatMap((half) => (half === "" ? [] : half.split(":", 9)));
-  const isComplete = halves.length === 1 ? groups.length === 8 : halves.length === 2 && groups.length < 8;
-  return isComplete && groups.every((group) => /^[\da-f]{1,4}$/i.test(group));
+function createServer(...args: ConstructorParameters<typeof server.Server>): server.Server {
+  return new server.Server(...args);
 }
 
-export default {
-  isIP: (input: unknown): number => (isIPv4(input) ? 4 : isIPv6(input) ? 6 : 0),
+const net = {
+  connect,
+  createConnection: connect,
+  createServer,
+  isIP,
   isIPv4,
   isIPv6,
   getDefaultAutoSelectFamily: (): boolean => autoSelect.enabled,
@@ -34,8 +32,15 @@ export default {
   },
   getDefaultAutoSelectFamilyAttemptTimeout: (): number => autoSelect.attemptTimeout,
   setDefaultAutoSelectFamilyAttemptTimeout(value: unknown): void {
-    validateInteger(value, "value", 1, 2 ** 31 - 1);
-    autoSelect.attemptTimeout = Math.max(value, MIN_ATTEMPT_TIMEOUT);
+    autoSelect.attemptTimeout = toAttemptTimeout(value, "value");
   },
-  ...lacking("net", "BlockList", "Server", "Socket", "SocketAddress", "connect", "createConnection", "createServer"),
+  _normalizeArgs: normalizeArguments,
 };
+
+defineLazy(net, "BlockList", () => blockList.BlockList);
+defineLazy(net, "Server", () => server.Server);
+defineLazy(net, "Socket", () => socket.Socket);
+defineLazy(net, "SocketAddress", () => socketAddress.SocketAddress);
+defineLazy(net, "Stream", () => socket.Socket);
+
+export default net;

@@ -1,6 +1,6 @@
 //! The op of `node:fs`. `calls.ts` lists the calls and their arguments.
 
-mod descriptors;
+pub(crate) mod descriptors;
 mod files;
 mod tree;
 
