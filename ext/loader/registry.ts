@@ -14,6 +14,7 @@ import defer * as dnsPromises from "../node/dns/promises.ts";
 import defer * as events from "../node/events.ts";
 import defer * as fs from "../node/fs.ts";
 import defer * as fsPromises from "../node/fs/promises.ts";
+import defer * as http from "../node/http.ts";
 import defer * as module from "../node/module.ts";
 import defer * as net from "../node/net.ts";
 import defer * as os from "../node/os.ts";
@@ -62,6 +63,7 @@ const registry: Record<string, (() => object) | null> = {
   "node:events": () => events.default,
   "node:fs": () => fs.default,
   "node:fs/promises": () => fsPromises.default,
+  "node:http": () => http.default,
   "node:module": () => module.default,
   "node:net": () => net.default,
   "node:os": () => os.default,
@@ -94,7 +96,7 @@ const registry: Record<string, (() => object) | null> = {
   "weft:sync": () => sync.default,
 };
 
-const LACKING = `cluster dgram domain http http2 https inspector inspector/promises punycode
+const LACKING = `cluster dgram domain http2 https inspector inspector/promises punycode
 repl sea sqlite test/reporters tls trace_events wasi zlib`;
 for (const name of LACKING.split(/\s/)) registry[`node:${name}`] = null;
 Object.setPrototypeOf(registry, null);

@@ -37,6 +37,12 @@ pub struct Flags {
     /// What an unhandled rejection does [default: throw]
     #[arg(long, value_name = "MODE", value_parser = ["throw", "strict", "warn", "none"])]
     unhandled_rejections: Option<String>,
+    /// Limit the head of an HTTP message [default: 16384]
+    #[arg(long, value_name = "BYTES")]
+    max_http_header_size: Option<u32>,
+    /// Accept HTTP messages that are malformed in ways that allow request smuggling
+    #[arg(long)]
+    insecure_http_parser: bool,
     /// Limit each thread's old generation [default: 4096]
     #[arg(long, alias = "max_old_space_size", value_name = "MIB")]
     pub max_old_space_size: Option<u32>,

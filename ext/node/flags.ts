@@ -14,6 +14,8 @@ export interface Flags {
   noDeprecation?: boolean;
   traceWarnings?: boolean;
   unhandledRejections?: "throw" | "strict" | "warn" | "none" | null;
+  maxHttpHeaderSize?: number | null;
+  insecureHttpParser?: boolean;
   maxOldSpaceSize?: number | null;
 }
 

@@ -5,6 +5,7 @@ mod call;
 mod child_process;
 mod flags;
 mod fs;
+mod http;
 mod net;
 mod os;
 mod perf_hooks;
@@ -18,4 +19,4 @@ pub use flags::Flags;
 /// Where this crate's TypeScript is.
 pub const SOURCES: &str = env!("CARGO_MANIFEST_DIR");
 
-weft_base::extension_of!(weft_node: buffer, child_process, flags, fs, net, os, perf_hooks, process, util, v8, vm);
+weft_base::extension_of!(weft_node: buffer, child_process, flags, fs, http, net, os, perf_hooks, process, util, v8, vm);
