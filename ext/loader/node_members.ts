@@ -18,7 +18,6 @@ export const nodeMembers: Record<string, string | undefined> = {
     timingSafeEqual getFips setFips verify hash encapsulate decapsulate Certificate Cipheriv Decipheriv
     DiffieHellman DiffieHellmanGroup ECDH Hash Hmac KeyObject Sign Verify X509Certificate secureHeapUsed .constants
     .webcrypto .subtle getRandomValues`,
-  "node:dgram": `createSocket Socket`,
   "node:domain": `Domain createDomain create .active`,
   "node:fs": `appendFile appendFileSync access accessSync chown chownSync chmod chmodSync close closeSync copyFile
     copyFileSync cp cpSync createReadStream createWriteStream exists existsSync fchown fchownSync fchmod fchmodSync

@@ -8,6 +8,7 @@ import defer * as childProcess from "../node/child_process.ts";
 import defer * as console from "../node/console.ts";
 import defer * as constants from "../node/constants.ts";
 import defer * as crypto from "../node/crypto.ts";
+import defer * as dgram from "../node/dgram.ts";
 import defer * as diagnosticsChannel from "../node/diagnostics_channel.ts";
 import defer * as dns from "../node/dns.ts";
 import defer * as dnsPromises from "../node/dns/promises.ts";
@@ -57,6 +58,7 @@ const registry: Record<string, (() => object) | null> = {
   "node:console": () => console.default,
   "node:constants": () => constants.default,
   "node:crypto": () => crypto.default,
+  "node:dgram": () => dgram.default,
   "node:diagnostics_channel": () => diagnosticsChannel.default,
   "node:dns": () => dns.default,
   "node:dns/promises": () => dnsPromises.default,
@@ -96,7 +98,7 @@ const registry: Record<string, (() => object) | null> = {
   "weft:sync": () => sync.default,
 };
 
-const LACKING = `cluster dgram domain http2 https inspector inspector/promises punycode
+const LACKING = `cluster domain http2 https inspector inspector/promises punycode
 repl sea sqlite test/reporters tls trace_events wasi zlib`;
 for (const name of LACKING.split(/\s/)) registry[`node:${name}`] = null;
 Object.setPrototypeOf(registry, null);

@@ -6,10 +6,9 @@ import { getAsyncContext } from "../../event_loop/async_context.ts";
 import { nextTick } from "../../event_loop/ticks.ts";
 import { setTimeout, type Timeout } from "../../event_loop/timers.ts";
 import { codecFor, latin1, utf8 } from "../../web/encoding/codecs.ts";
-import { RawBuffer } from "../buffer/allocate.ts";
 import type { Duplex } from "../stream/duplex.ts";
 import type { BlockList } from "./block_list.ts";
-import { inClosePhase } from "./descriptor_stream.ts";
+import { inClosePhase, takeChunk } from "./descriptor_stream.ts";
 import defer * as errors from "./errors.ts";
 import type { Chunk, Chunks, Done, Handle, Receiver } from "./handle.ts";
 import type { AddressInfo } from "./ip.ts";
@@ -171,8 +170,7 @@ export class Connection implements Receiver {
 
   onData(bytes: Uint8Array, count: number): void {
     this.touch();
-    // A chunk has memory of its own, so that it can be transferred, and shows nothing of another connection.
-    const more = this.sink ? this.sink(bytes, count) : this.socket.push(new RawBuffer(firstOf(bytes, count)));
+    const more = this.sink ? this.sink(bytes, count) : this.socket.push(takeChunk(bytes, count));
     if (more === false) this.setReading(false);
   }
 
@@ -242,8 +240,6 @@ export class Connection implements Receiver {
     onDestroy?.();
   }
 }
-
-const firstOf = (bytes: Uint8Array, count: number) => new Uint8Array(bytes.buffer, bytes.byteOffset, count);
 
 function timeOut(socket: Socket): void {
   socket._onTimeout();

@@ -28,6 +28,10 @@ let shared: Uint8Array | undefined;
 /** Where the thread reads to. It holds any datagram. */
 export const readBuffer = (): Uint8Array => (shared ??= new RawBuffer(64 * 1024));
 
+/** Copies what was lent. A chunk has memory of its own, so that it can be transferred, and shows no other's data. */
+export const takeChunk = (bytes: Uint8Array, count: number): Buffer =>
+  new RawBuffer(new Uint8Array(bytes.buffer, bytes.byteOffset, count));
+
 /** A write that waits for room. */
 interface Backlog {
   /** Only bytes. Those before `next` have gone. */

@@ -14,12 +14,10 @@ export const SO_KEEPALIVE: Option = [1, 9];
 export const SO_LINGER: Option = [1, 13];
 export const SO_REUSEPORT: Option = [1, 15];
 export const IP_TOS: Option = [0, 1];
-export const IP_TTL: Option = [0, 2];
 export const TCP_NODELAY: Option = [6, 1];
 export const TCP_KEEPIDLE: Option = [6, 4];
 export const TCP_KEEPINTVL: Option = [6, 5];
 export const TCP_KEEPCNT: Option = [6, 6];
-export const IPV6_UNICAST_HOPS: Option = [41, 16];
 export const IPV6_V6ONLY: Option = [41, 26];
 export const IPV6_TCLASS: Option = [41, 67];
 
