@@ -36,8 +36,10 @@ struct Cli {
 
 fn main() {
     weft_event_loop::allocator::keep_freed_memory();
-    // SAFETY: ignoring a signal installs no handler. A write past the limit on file size then fails with `EFBIG`.
-    unsafe { libc::signal(libc::SIGXFSZ, libc::SIG_IGN) };
+    // A write past the limit on file size then fails with `EFBIG`. Children would inherit `SIG_IGN`.
+    extern "C" fn ignore(_: libc::c_int) {}
+    // SAFETY: the handler does nothing.
+    unsafe { libc::signal(libc::SIGXFSZ, ignore as *const () as libc::sighandler_t) };
     let code = run().unwrap_or_else(|error| {
         eprintln!("weft: {error}");
         1
