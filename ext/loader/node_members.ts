@@ -6,7 +6,6 @@ export const nodeMembers: Record<string, string | undefined> = {
     .asyncWrapProviders AsyncResource`,
   "node:buffer": `Buffer transcode isUtf8 isAscii isLatin1 .kMaxLength .kStringMaxLength btoa atob .constants
     .INSPECT_MAX_BYTES Blob resolveObjectURL File`,
-  "node:child_process": `ChildProcess exec execFile execFileSync execSync fork spawn spawnSync`,
   "node:cluster": `.isWorker .isMaster .isPrimary Worker .workers .settings .SCHED_NONE .SCHED_RR .schedulingPolicy
     setupPrimary setupMaster fork disconnect`,
   "node:crypto": `argon2 argon2Sync checkPrime checkPrimeSync createCipheriv createDecipheriv createDiffieHellman

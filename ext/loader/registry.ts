@@ -5,6 +5,7 @@ import defer * as assertStrict from "../node/assert/strict.ts";
 import defer * as asyncHooks from "../node/async_hooks.ts";
 import defer * as buffer from "../node/buffer.ts";
 import defer * as childProcess from "../node/child_process.ts";
+import defer * as cluster from "../node/cluster.ts";
 import defer * as console from "../node/console.ts";
 import defer * as constants from "../node/constants.ts";
 import defer * as crypto from "../node/crypto.ts";
@@ -55,6 +56,7 @@ const registry: Record<string, (() => object) | null> = {
   "node:async_hooks": () => asyncHooks.default,
   "node:buffer": () => buffer.default,
   "node:child_process": () => childProcess.default,
+  "node:cluster": () => cluster.default,
   "node:console": () => console.default,
   "node:constants": () => constants.default,
   "node:crypto": () => crypto.default,
@@ -98,7 +100,7 @@ const registry: Record<string, (() => object) | null> = {
   "weft:sync": () => sync.default,
 };
 
-const LACKING = `cluster domain http2 https inspector inspector/promises punycode
+const LACKING = `domain http2 https inspector inspector/promises punycode
 repl sea sqlite test/reporters tls trace_events wasi zlib`;
 for (const name of LACKING.split(/\s/)) registry[`node:${name}`] = null;
 Object.setPrototypeOf(registry, null);

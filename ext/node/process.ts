@@ -8,6 +8,7 @@ import type { Entry } from "../loader/entry.ts";
 import { EventEmitter } from "./events/emitter.ts";
 import { installLifecycle } from "./process/lifecycle.ts";
 import { fenceOffChannel, mainOnly } from "./process/main_only.ts";
+import defer * as parent from "./child_process/parent.ts";
 import defer * as environment from "./process/env.ts";
 import defer * as facts from "./process/facts.ts";
 import defer * as methods from "./process/methods.ts";
@@ -93,6 +94,7 @@ export function setUpProcess(entry: Entry, args: string[], execArgv: string[]): 
   Object.assign(start, { entry, args, cwd: isRelative ? op_process("cwd") : "/" });
   process.execArgv = execArgv;
   if (!thisThread.isMain) fenceOffChannel(process);
+  else if (op_env_get("NODE_CHANNEL_FD") !== null) parent.connectToParent();
 }
 
 export default process as NodeJS.Process;

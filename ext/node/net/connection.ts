@@ -86,6 +86,16 @@ export class Connection implements Receiver {
     if (this.#wantsData) this.setReading(true);
   }
 
+  /** Lets go of the handle without closing it, as when it is sent to another process. */
+  detach(): void {
+    this.setReading(false);
+    this.setTimeout(0);
+    this.socket._handle = null;
+    const { onDestroy } = this;
+    this.onDestroy = undefined;
+    onDestroy?.();
+  }
+
   /** Ends the state of `connecting`, and lets data flow. */
   established(): void {
     const socket = this.socket;

@@ -29,6 +29,14 @@ interface State {
   path: string | undefined;
   /** For a connection that is being destroyed. */
   release: () => void;
+  loans?: Set<Loan>;
+}
+
+/** Connections that have been sent to another process, and that their server still counts and waits for. */
+export interface Loan {
+  count(done: (count: number) => void): void;
+  /** Asks to be settled once they have all closed. */
+  recall(): void;
 }
 
 export interface Server extends Node.Server {
@@ -86,7 +94,16 @@ export const Server = function Server(this: Server, given?: Options | OnConnecti
 inherit(Server, EventEmitter);
 
 function closeIfDrained(server: Server): void {
-  if (!server._handle && server._connections === 0) nextTick(() => server.emit("close"));
+  if (server._handle || server._connections > 0) return;
+  const { loans } = server[STATE];
+  if (loans?.size) for (const loan of loans) loan.recall();
+  else nextTick(() => server.emit("close"));
+}
+
+/** Returns the function that settles the loan. */
+export function lend(server: Server, loan: Loan): () => void {
+  const loans = (server[STATE].loans ??= new Set()).add(loan);
+  return () => loans.delete(loan) && loans.size === 0 && closeIfDrained(server);
 }
 
 function isBlocked({ blockList }: Server, handle: Handle): boolean {
@@ -186,9 +203,15 @@ function listenOnPath(server: Server, options: Options, backlog: number | undefi
     throw invalidArgValue("options", options, reason);
   }
   listenAt(server, { path, backlog }, Boolean(options.exclusive));
-  if (mode === 0 || !server._handle) return;
+  if (mode === 0) return;
+  const widen = () => fs.default.chmodSync(path, fs.default.statSync(path).mode | mode);
+  if (!server._handle) {
+    // In a cluster's worker, the primary has yet to make the file.
+    const { generation } = server[STATE];
+    return void server.prependOnceListener("listening", () => generation === server[STATE].generation && widen());
+  }
   try {
-    fs.default.chmodSync(path, fs.default.statSync(path).mode | mode);
+    widen();
   } catch (error) {
     (server._handle as Acceptor).close();
     server._handle = null;
@@ -275,7 +298,14 @@ defineMembers(Server.prototype, {
   },
 
   getConnections(callback: (error: Error | null, count: number) => void) {
-    nextTick(callback, null, this._connections);
+    const loans = [...(this[STATE].loans ?? [])];
+    let [total, awaited] = [this._connections, loans.length + 1];
+    const add = (count: number) => {
+      total += count;
+      if (--awaited === 0) nextTick(callback, null, total);
+    };
+    for (const loan of loans) loan.count(add);
+    add(0);
     return this;
   },
 

@@ -33,7 +33,8 @@ pub fn op_net_read(fd: i32, is_socket: bool, #[buffer] target: &mut [u8]) -> i32
     let target = &mut target[..room];
     // SAFETY: it is not -1, and only goes to a system call, which refuses a closed descriptor.
     let file = unsafe { BorrowedFd::borrow_raw(if fd < 0 { i32::MAX } else { fd }) };
-    let result = if is_socket { recv(fd, target, MsgFlags::empty()) } else { unistd::read(file, target) };
+    // A socket that is also a child's standard stream has been made to block.
+    let result = if is_socket { recv(fd, target, MsgFlags::MSG_DONTWAIT) } else { unistd::read(file, target) };
     result.map_or_else(negated, |count| count as i32)
 }
 
@@ -80,7 +81,7 @@ struct Sink {
 impl Sink {
     fn write(&self, bytes: &[u8]) -> f64 {
         let result = if self.is_socket {
-            send(self.fd.as_raw_fd(), bytes, MsgFlags::MSG_NOSIGNAL)
+            send(self.fd.as_raw_fd(), bytes, MsgFlags::MSG_NOSIGNAL | MsgFlags::MSG_DONTWAIT)
         } else {
             unistd::write(self.fd, bytes)
         };
