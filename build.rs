@@ -42,7 +42,10 @@ fn main() -> Result<(), Box<dyn Error>> {
         writeln!(rust, "Builtin {{ id: {id:?}, code: v8::String::create_external_onebyte_const(b\"{bytes}\") }},")?;
         table.push(Builtin { id: id.leak(), code: v8::String::create_external_onebyte_const(code.leak().as_bytes()) });
     }
-    fs::write(out.join("builtins.rs"), format!("static BUILTINS: [Builtin; {}] = [{rust}];", table.len()))?;
+    fs::write(
+        out.join("builtins.rs"),
+        format!("#[allow(long_running_const_eval)] static BUILTINS: [Builtin; {}] = [{rust}];", table.len()),
+    )?;
     builtins::install(table.leak(), Mode::Snapshot);
 
     let mut runtime = JsRuntimeForSnapshot::new(RuntimeOptions {
