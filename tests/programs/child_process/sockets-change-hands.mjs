@@ -24,15 +24,17 @@ for (const options of [{}, { serialization: "advanced" }, { execPath: "node" }])
   assert.equal(await text(connect(givenPort, host)), "from the child");
 
   // There and back, with what the client sent before. Node would drop that.
-  const [server, port] = await listening();
-  const client = connect(port, host);
+  const [first, firstPort] = await listening();
+  const client = connect(firstPort, host);
   if (!options.execPath) client.end("early");
-  const [, returned] = await ask("return", (await once(server, "connection"))[0]);
+  const [, returned] = await ask("return", (await once(first, "connection"))[0]);
   if (options.execPath) client.end("early");
   assert.equal(await text(returned), "early");
   await text(client);
+  first.close();
 
   // A server still counts the connections that it has given away, and waits for them.
+  const [server, port] = await listening();
   const clients = [];
   for (let i = 0; i < 5; i++) {
     clients.push(connect(port, host));
