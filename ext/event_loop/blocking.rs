@@ -1,13 +1,15 @@
-//! The threads that run blocking calls, so that no event loop has to.
+//! The threads that run blocking calls and long computations, so that no event loop has to. Each kind
+//! of work has threads of its own, so that none waits in line behind another.
 
-use std::sync::LazyLock;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::{Arc, LazyLock};
 
 use deno_core::{ToV8, v8};
+use rayon::{ThreadPool, ThreadPoolBuildError, ThreadPoolBuilder};
 use weft_base::{Exception, Undefined, settle};
 use weft_sync::spin;
 
-use crate::thread::{Token, Waker};
+use crate::thread::{self, Token, Waker};
 
 const MAX_THREADS: usize = 16;
 
@@ -62,4 +64,64 @@ fn work() {
         let _awake = spin::Awake::begin();
         job();
     }
+}
+
+/// How long a computation takes, which decides where its asynchronous form runs.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Effort {
+    /// Less than waking another thread and being woken by it. The caller does it.
+    Slight,
+    /// Milliseconds, such as one step of a stream.
+    Brief,
+    /// As long as the program likes, such as a key derivation. Brief work never waits for it.
+    Lengthy,
+}
+
+/// A rayon pool with a thread for each core, which starts at its first use.
+pub struct Cores(LazyLock<Result<ThreadPool, ThreadPoolBuildError>>);
+
+/// For [`Effort::Brief`], and the kernels of `weft:parallel`.
+pub static BRIEF: Cores = Cores(LazyLock::new(|| Cores::start("weft-compute")));
+static LENGTHY: Cores = Cores(LazyLock::new(|| Cores::start("weft-lengthy")));
+
+impl Cores {
+    fn start(name: &'static str) -> Result<ThreadPool, ThreadPoolBuildError> {
+        ThreadPoolBuilder::new().thread_name(|_| name.into()).build()
+    }
+
+    pub fn pool(&self) -> Result<&ThreadPool, Exception> {
+        self.0.as_ref().map_err(|why| Exception::coded("Error", "ERR_WORKER_INIT_FAILED", why.to_string()))
+    }
+}
+
+/// Like [`run`], for a `job` that needs only a core. It may be dropped unrun if the caller's thread stops.
+pub fn compute<'s, T>(
+    scope: &mut v8::PinScope<'s, '_>,
+    token: Token,
+    effort: Effort,
+    job: impl FnOnce() -> Result<T, Exception> + Send + 'static,
+) -> v8::Local<'s, v8::Value>
+where
+    T: for<'a> ToV8<'a> + Send + 'static,
+{
+    if token == 0 {
+        return settle(scope, job());
+    }
+    let waker = Waker::new(token);
+    let answer = move |result| waker.complete(Box::new(|scope| settle(scope, result)));
+    if effort == Effort::Slight {
+        answer(job());
+        return v8::undefined(scope).into();
+    }
+    let caller = thread::with_current(Arc::clone);
+    let queued = if effort == Effort::Brief { &BRIEF } else { &LENGTHY }.pool().map(|pool| {
+        pool.spawn(move || {
+            let _awake = spin::Awake::begin();
+            if !caller.is_stopping() {
+                answer(job());
+            }
+        });
+        Undefined
+    });
+    settle(scope, queued)
 }

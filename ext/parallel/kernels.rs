@@ -1,10 +1,9 @@
 //! `sort`, `sum` and `scan`, on rayon.
 
-use std::sync::LazyLock;
-
 use deno_core::{OpDecl, op2, v8};
 use rayon::prelude::*;
 use weft_base::{Exception, settle};
+use weft_event_loop::blocking;
 
 use crate::elements::{Cell, Element};
 use crate::sorting;
@@ -14,9 +13,6 @@ pub const OPS: &[OpDecl] = &[op_kernel()];
 /// Work is divided into pieces of this many elements, whatever the number of threads, so that
 /// floating-point results are the same on every machine.
 const PIECE: usize = 1 << 14;
-
-static THREADS: LazyLock<Result<rayon::ThreadPool, rayon::ThreadPoolBuildError>> =
-    LazyLock::new(|| rayon::ThreadPoolBuilder::new().thread_name(|_| "weft-kernel".into()).build());
 
 /// The total of all pieces before each piece, and last, of all of them.
 fn totals_before<E: Element>(cells: &[E::Cell]) -> Vec<E::Total> {
@@ -51,8 +47,6 @@ fn run<E: Element>(kernel: &str, array: v8::Local<v8::TypedArray>) -> Result<f64
     // SAFETY: a typed array's elements are aligned and in bounds, and the atomics have their layout.
     // This thread waits here, so an unshared buffer stays as it is, and a shared one never shrinks.
     let cells = unsafe { std::slice::from_raw_parts(array.data().cast::<E::Cell>(), length) };
-    let threads =
-        THREADS.as_ref().map_err(|why| Exception::coded("Error", "ERR_WORKER_INIT_FAILED", why.to_string()))?;
     let compute = || match kernel {
         "sum" => sum::<E>(cells),
         "scan" => scan::<E>(cells),
@@ -61,7 +55,7 @@ fn run<E: Element>(kernel: &str, array: v8::Local<v8::TypedArray>) -> Result<f64
             0.0
         }
     };
-    Ok(threads.install(compute))
+    Ok(blocking::BRIEF.pool()?.install(compute))
 }
 
 /// `class` is the name of the array's type, which `parallel.ts` has checked.
