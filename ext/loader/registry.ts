@@ -43,6 +43,7 @@ import defer * as utilTypes from "../node/util/types.ts";
 import defer * as v8 from "../node/v8.ts";
 import defer * as vm from "../node/vm.ts";
 import defer * as workerThreads from "../node/worker_threads.ts";
+import defer * as zlib from "../node/zlib.ts";
 import defer * as parallel from "../parallel/parallel.ts";
 import defer * as pool from "../parallel/pool.ts";
 import defer * as sync from "../parallel/sync.ts";
@@ -94,6 +95,7 @@ const registry: Record<string, (() => object) | null> = {
   "node:v8": () => v8.default,
   "node:vm": () => vm.default,
   "node:worker_threads": () => workerThreads.default,
+  "node:zlib": () => zlib.default,
   "node:sys": () => util.default,
   "weft:parallel": () => parallel.default,
   "weft:pool": () => pool.default,
@@ -101,7 +103,7 @@ const registry: Record<string, (() => object) | null> = {
 };
 
 const LACKING = `domain http2 https inspector inspector/promises punycode
-repl sea sqlite test/reporters tls trace_events wasi zlib`;
+repl sea sqlite test/reporters tls trace_events wasi`;
 for (const name of LACKING.split(/\s/)) registry[`node:${name}`] = null;
 Object.setPrototypeOf(registry, null);
 

@@ -1,7 +1,7 @@
-// `node:crypto`: random values, UUIDs and `timingSafeEqual`. Every other function fails by name.
+// `node:crypto`: random values, hashes, HMAC, key derivation and secret keys. Every other function fails by name.
 
 import { op_timing_safe_equal } from "ext:ops";
-import { codedError, invalidArgType, notSupported, outOfRange } from "../base/errors.ts";
+import { codedError, invalidArgType, lacking, outOfRange } from "../base/errors.ts";
 import { validateBoolean, validateFunction, validateNumber, validateObject } from "../base/validate.ts";
 import { setImmediate } from "../event_loop/immediates.ts";
 import { nextTick } from "../event_loop/ticks.ts";
@@ -9,6 +9,11 @@ import { crypto as webcrypto } from "../web/crypto.ts";
 import { borrowRandom, fillRandom, toUuid } from "../web/crypto/random.ts";
 import { bytesOf, typedArrayKind } from "../web/encoding/bytes.ts";
 import { Buffer } from "./buffer/buffer.ts";
+import { getHashes } from "./crypto/algorithms.ts";
+import { hash } from "./crypto/digest.ts";
+import { createHash, createHmac, Hash, Hmac } from "./crypto/hash.ts";
+import { hkdf, hkdfSync, pbkdf2, pbkdf2Sync, scrypt, scryptSync } from "./crypto/kdf.ts";
+import { createSecretKey, generateKey, generateKeySync, KeyObject } from "./crypto/keys.ts";
 
 type Callback<T> = (error: Error | null | undefined, result?: T) => void;
 
@@ -113,21 +118,31 @@ function timingSafeEqual(a: unknown, b: unknown): boolean {
 }
 
 const MISSING = `argon2 argon2Sync checkPrime checkPrimeSync createCipheriv createDecipheriv createDiffieHellman
-  createDiffieHellmanGroup createECDH createHash createHmac createMac createPrivateKey createPublicKey createSecretKey
-  createSign createVerify decapsulate diffieHellman encapsulate generateKey generateKeyPair generateKeyPairSync
-  generateKeySync generatePrime generatePrimeSync getCipherInfo getCiphers getCurves getDiffieHellman getFips getHashes
-  getMacs hash hkdf hkdfSync parsePKCS12 pbkdf2 pbkdf2Sync privateDecrypt privateEncrypt publicDecrypt publicEncrypt
-  scrypt scryptSync secureHeapUsed setEngine setFips sign verify Certificate Cipheriv Decipheriv DiffieHellman
-  DiffieHellmanGroup ECDH Hash Hmac KeyObject Sign Verify X509Certificate`.split(/\s+/);
-
-// Not an arrow function, so that `new` and `instanceof` get as far as they can.
-const missing = (name: string) =>
-  function () {
-    throw notSupported(`crypto.${name}`);
-  };
+  createDiffieHellmanGroup createECDH createMac createPrivateKey createPublicKey createSign createVerify decapsulate
+  diffieHellman encapsulate generateKeyPair generateKeyPairSync generatePrime generatePrimeSync getCipherInfo
+  getCiphers getCurves getDiffieHellman getMacs parsePKCS12 privateDecrypt privateEncrypt publicDecrypt
+  publicEncrypt secureHeapUsed setEngine setFips sign verify Certificate Cipheriv Decipheriv DiffieHellman
+  DiffieHellmanGroup ECDH Sign Verify X509Certificate`.split(/\s+/);
 
 export default {
-  ...Object.fromEntries(MISSING.map((name) => [name, missing(name)])),
+  ...lacking("crypto", ...MISSING),
+  createHash,
+  createHmac,
+  createSecretKey,
+  generateKey,
+  generateKeySync,
+  getFips: () => 0,
+  getHashes,
+  hash,
+  hkdf,
+  hkdfSync,
+  pbkdf2,
+  pbkdf2Sync,
+  scrypt,
+  scryptSync,
+  Hash,
+  Hmac,
+  KeyObject,
   constants: {},
   getRandomValues: <T extends ArrayBufferView>(array: T): T => webcrypto.getRandomValues(array),
   pseudoRandomBytes: randomBytes,

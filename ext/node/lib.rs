@@ -3,6 +3,7 @@
 mod buffer;
 mod call;
 mod child_process;
+mod crypto;
 mod flags;
 mod fs;
 mod http;
@@ -13,10 +14,13 @@ mod process;
 mod util;
 mod v8;
 mod vm;
+mod zlib;
 
 pub use flags::Flags;
 
 /// Where this crate's TypeScript is.
 pub const SOURCES: &str = env!("CARGO_MANIFEST_DIR");
 
-weft_base::extension_of!(weft_node: buffer, child_process, flags, fs, http, net, os, perf_hooks, process, util, v8, vm);
+weft_base::extension_of!(
+    weft_node: buffer, child_process, crypto, flags, fs, http, net, os, perf_hooks, process, util, v8, vm, zlib
+);

@@ -1,17 +1,15 @@
-// The global `crypto`: random values and UUIDs. Reading a method of `crypto.subtle` works, and calling it fails.
+// The global `crypto`: random values, UUIDs and `crypto.subtle`.
 
-import { illegalConstructor, invalidThis, missingArgs, notSupported } from "../base/errors.ts";
+import { illegalConstructor, invalidThis, missingArgs } from "../base/errors.ts";
 import { markPlatformObject } from "../base/platform_object.ts";
 import { fillRandom, randomUUID } from "./crypto/random.ts";
+import { subtle } from "./crypto/subtle.ts";
 import defer * as dom from "./dom_exception.ts";
 import { bytesOf, typedArrayKind } from "./encoding/bytes.ts";
 import { defineInterface } from "./webidl.ts";
 
-const SUBTLE =
-  "decrypt deriveBits deriveKey digest encrypt exportKey generateKey importKey sign unwrapKey verify wrapKey";
-const subtle = Object.fromEntries(
-  SUBTLE.split(" ").map((name) => [name, () => Promise.reject(notSupported(`crypto.subtle.${name}()`))]),
-);
+export { CryptoKey } from "./crypto/key.ts";
+export { SubtleCrypto } from "./crypto/subtle.ts";
 
 function checkReceiver(receiver: unknown): void {
   if (receiver !== crypto) throw invalidThis("Crypto");

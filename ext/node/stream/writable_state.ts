@@ -74,6 +74,11 @@ export class WritableState extends Side {
     return this.finished || this.writable === false;
   }
 
+  /** Whether the write under way has a callback of its own. */
+  get awaited(): boolean {
+    return this.#callback !== noCallback;
+  }
+
   get bufferedRequestCount(): number {
     return this.#waiting.size;
   }

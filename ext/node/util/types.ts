@@ -1,9 +1,11 @@
 // node:util/types
 
 import * as ops from "ext:ops";
+import { platformTypeOf } from "../../base/platform_object.ts";
 import { typedArrayName } from "./intrinsics.ts";
 
 const isTypedArrayNamed = (name: string) => (value: unknown) => typedArrayName(value) === name;
+const isPlatformObjectNamed = (name: string) => (value: unknown) => platformTypeOf(Object(value))?.name === name;
 
 export default {
   isAnyArrayBuffer: ops.op_is_any_array_buffer,
@@ -48,6 +50,6 @@ export default {
   isBigInt64Array: isTypedArrayNamed("BigInt64Array"),
   isBigUint64Array: isTypedArrayNamed("BigUint64Array"),
   // Weft has neither class, so no value is one.
-  isKeyObject: (_value: unknown) => false,
-  isCryptoKey: (_value: unknown) => false,
+  isKeyObject: isPlatformObjectNamed("KeyObject"),
+  isCryptoKey: isPlatformObjectNamed("CryptoKey"),
 };

@@ -56,6 +56,11 @@ export class TransformCore {
     if (!readable.wantsChunk) this.backpressure = true;
   }
 
+  /** For the write under way to wait on, while there is backpressure. A failure ends that too. */
+  wanted(): Promise<void> {
+    return (this.#blocked = deferred()).promise;
+  }
+
   error(error: unknown): void {
     this.readable.error(error);
     this.#errorWritable(error);
@@ -79,9 +84,7 @@ export class TransformCore {
   }
 
   #write(chunk: unknown): Promise<unknown> {
-    if (!this.backpressure) return this.#transform(chunk);
-    this.#blocked = deferred();
-    return upon(this.#blocked.promise, () => this.#transform(chunk));
+    return this.backpressure ? upon(this.wanted(), () => this.#transform(chunk)) : this.#transform(chunk);
   }
 
   #transform(chunk: unknown): Promise<unknown> {
