@@ -6,13 +6,15 @@ import defer * as signals from "../../web/abort.ts";
 import defer * as web from "../../web/streams/interop.ts";
 import defer * as errors from "./errors.ts";
 import { finished, validateStream } from "./finished.ts";
-import { isDestroyed, isNodeStream, isReadable, isWritable } from "./status.ts";
+import { isDestroyed, isNodeStream, isReadable, isServerRequest, isWritable } from "./status.ts";
 import type { StreamLike } from "./stream.ts";
 
 /** With no error, a stream that is still in use gets an `AbortError`. */
 export function destroy(stream: StreamLike, error?: unknown): void {
   if (!stream || isDestroyed(stream)) return;
   if (!error && (isReadable(stream) || isWritable(stream))) error = new AbortError();
+  // The response may yet be sent, so the connection must outlive the request.
+  if (isServerRequest(stream)) stream.socket = null;
   if (typeof stream.destroy === "function") return void stream.destroy(error);
   if (typeof stream.close === "function") return void stream.close();
   nextTick(() => {

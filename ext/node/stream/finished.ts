@@ -67,8 +67,7 @@ function watch(stream: StreamLike, options: Options, listeners: Subscriptions, s
 
   // The events may all lie in the past.
   const readsOver = !reads || ended || status.isReadable(stream) === false;
-  const unanswered = stream._writableState?.pendingcb > 0;
-  const writesOver = !writes || (!unanswered && (finished || status.isWritable(stream) === false));
+  const writesOver = !writes || (!status.isFlushing(stream) && (finished || status.isWritable(stream) === false));
   const failed = stream._writableState?.errorEmitted || stream._readableState?.errorEmitted;
   const over = reads && writes ? status.hasEnded(stream) && status.hasFinished(stream) : readsOver && writesOver;
   if (closed || (!closes && (failed || over))) nextTick(onClose);

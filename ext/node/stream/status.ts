@@ -26,6 +26,14 @@ export function hasWritableSide(stream: StreamLike): boolean {
   return !stream._readableState || stream._writableState?.writable !== false;
 }
 
+export const isServerRequest = (stream: StreamLike): boolean => has(stream, "_dump") && stream.req === undefined;
+
+/** Whether writes have yet to complete. An HTTP message has no `_writableState`. */
+export function isFlushing(stream: StreamLike): boolean {
+  if (stream._writableState) return stream._writableState.pendingcb > 0;
+  return stream.writableEnded === true && stream.writableFinished === false;
+}
+
 // The shape comes first, so that only a program with Web streams loads them.
 export const isWebReadable = (value: unknown): boolean => has(value, "getReader") && web.isReadableStream(value);
 export const isWebWritable = (value: unknown): boolean => has(value, "getWriter") && web.isWritableStream(value);
