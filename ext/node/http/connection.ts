@@ -171,10 +171,13 @@ export class Connection extends Link implements Carrier {
     const { socket } = this;
     const request = this.#upgrade;
     if (request === undefined) return;
+    this.#backedUp = false;
+    this.regulate();
     this.onEnd("");
     this.#leave();
     this.handOver();
     delete socket.setEncoding;
+    if (this.#responses.size > 0) socket.once("close", () => this.onSocketClose());
     const event = request.method === "CONNECT" ? "connect" : "upgrade";
     if (!this.#site.server.emit(event, request, socket, rest)) socket.destroy();
   }
@@ -257,8 +260,8 @@ export class Connection extends Link implements Carrier {
     const response = this.#responses.shift();
     const intake = response.req[INTAKE];
     socket._httpMessage = response.socket = null;
-    if (!intake.consumed) intake.discard();
-    if (this.#upgrade === undefined) this.#advance(response.shouldKeepAlive);
+    if (!intake.consumed && !intake.state?.dataEmitted) intake.discard();
+    this.#advance(response.shouldKeepAlive);
     const watched = response._events !== undefined;
     if (watched) nextTick(close, sender);
     sender.emitFinish();
@@ -276,7 +279,7 @@ export class Connection extends Link implements Carrier {
       next[SENDER].attach(socket);
       next.emit("socket", socket);
       next[SENDER].flush();
-    } else {
+    } else if (this.#upgrade === undefined) {
       this.#awaitNext();
     }
     if (this.#backedUp) this.#checkBacklog();

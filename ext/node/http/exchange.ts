@@ -83,6 +83,7 @@ export class Exchange extends Link implements Carrier {
     this.onEnd("");
     if (request.listenerCount(event) === 0) return void socket.destroy();
     this.handOver();
+    socket._httpMessage = null;
     socket.emit("agentRemove");
     request.destroyed = true;
     request.emit(event, request.res, socket, rest);

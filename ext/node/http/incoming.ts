@@ -207,6 +207,7 @@ defineMembers(IncomingMessage.prototype, {
       this.aborted = true;
       this.emit("aborted");
       this[INTAKE].abandon();
+      this[INTAKE].discard();
       if (socket?.destroy && !socket.destroyed) {
         socket.once("close", () => nextTick(report));
         return void socket.destroy(error);

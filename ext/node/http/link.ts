@@ -65,7 +65,6 @@ export abstract class Link implements Receiver {
   /** Leaves the socket as if nobody had read from it yet, for another protocol. */
   protected handOver(): void {
     this.stopListening();
-    this.socket._httpMessage = null;
     this.socket.readableFlowing = null;
   }
 

@@ -219,7 +219,7 @@ defineMembers(OutgoingMessage.prototype, {
     return this[SENDER]?.closed;
   },
   get errored() {
-    return this[SENDER]?.errored ?? null;
+    return this[SENDER]?.errored;
   },
   get outputSize() {
     return this[SENDER]?.heldSize;

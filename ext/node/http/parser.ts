@@ -182,8 +182,12 @@ export class Parser {
         this.#fail(...BAD_METHOD);
         return at + Math.max(method.length - earlier, 0);
       }
-      if (typeof text === "object") this.#fail(text[0], text[1]);
-      else if (earlier === 0) (this.#fragments = new Fragments()).add(bytes, at, false);
+      if (typeof text === "object") {
+        const sound = this.#soundLength(source, start);
+        this.#fail(text[0], text[1]);
+        return at + Math.max(sound - earlier, 0);
+      }
+      if (earlier === 0) (this.#fragments = new Fragments()).add(bytes, at, false);
       return bytes.length;
     }
 
@@ -193,6 +197,18 @@ export class Parser {
     else if (state === TRAILERS) this.#end(facts[5] > 0 ? this.#unfold(text) : "");
     else this.#begin(text);
     return at + text.length - earlier;
+  }
+
+  /** How much of a faulty text comes before the fault. httparse does not say. */
+  #soundLength(source: Buffer, start: number): number {
+    let [sound, faulty] = [start, source.length];
+    while (faulty - sound > 1) {
+      const middle = (sound + faulty) >>> 1;
+      const text = op_http_parse(source.subarray(0, middle), start, this.#state, this.#leniency, this.#maxSize, facts);
+      if (text === undefined) sound = middle;
+      else faulty = middle;
+    }
+    return sound - start;
   }
 
   #takeMethod(head: string): boolean {
@@ -210,6 +226,7 @@ export class Parser {
     this.status = facts[2] | 0;
     this.label = head.slice(facts[3] | 0, facts[4] | 0);
     this.head = this.#unfold(head);
+    this.#state = SIZED_BODY;
     const mayHaveBody = this.#receiver.onHead();
     if (this.#state === STOPPED) return;
 
@@ -223,7 +240,6 @@ export class Parser {
       this.#state = BODY_UNTIL_CLOSE;
       this.#remaining = Infinity;
     } else if (length > 0) {
-      this.#state = SIZED_BODY;
       this.#remaining = length;
     } else {
       this.#end("");

@@ -167,7 +167,7 @@ function giveUp(request: ClientRequest, error: unknown): void {
 
 function begin(request: ClientRequest, socket: StreamLike, error: unknown): void {
   if (error || request.destroyed || socket.destroyed) {
-    giveUp(request, error ?? (request.destroyed ? undefined : socket.errored));
+    giveUp(request, error ?? socket.errored);
     if (request.agent && !error && socket?.writable) socket.emit("free");
     else socket?.destroy();
     return;

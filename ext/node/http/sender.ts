@@ -70,7 +70,7 @@ export class Sender {
   needDrain = false;
   flushed = false;
   closed = false;
-  errored: unknown = undefined;
+  errored: unknown = null;
   #written = 0;
   /** The socket that is corked until the next tick, so that the writes of this one go out together. */
   #batching: StreamLike = undefined;
@@ -150,14 +150,13 @@ export class Sender {
 
   emitFinish(): void {
     this.message.emit("finish");
-    this.#answerEnd(undefined);
+    this.#answerEnd(null);
   }
 
   #answerEnd(error: unknown): void {
     const callbacks = this.#endCallbacks;
     this.#endCallbacks = undefined;
-    if (callbacks !== undefined)
-      for (const callback of callbacks) Reflect.apply(callback, this.message, error ? [error] : []);
+    if (callbacks !== undefined) for (const callback of callbacks) Reflect.apply(callback, this.message, [error]);
   }
 
   /** Nothing more will happen to the message. */
