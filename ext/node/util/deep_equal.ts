@@ -1,6 +1,7 @@
 // Deep comparison, in the three senses of `node:assert`.
 
 import { op_get_non_index_property_names } from "ext:ops";
+import { platformTypeOf } from "../../base/platform_object.ts";
 import { enumerableKeys, isEnumerable, isObject, mapSize, setSize, typedArrayName, unbox } from "./intrinsics.ts";
 import types from "./types.ts";
 
@@ -22,9 +23,11 @@ const KINDS: [is: (value: any) => boolean, same: (comparison: Comparison, a: any
   [types.isBoxedPrimitive, (_, a, b) => Object.is(unbox(a), unbox(b))],
   [(value) => types.isWeakMap(value) || types.isWeakSet(value) || types.isPromise(value), () => false],
   [(value) => value[Symbol.toStringTag] === "URL", (_, a, b) => a.href === b.href],
+  [(value) => types.isKeyObject(value) || types.isCryptoKey(value), (c, a, b) => c.values(stateOf(a), stateOf(b))],
 ];
 
 const kindOf = (object: object) => KINDS.find(([is]) => is(object));
+const stateOf = (key: object) => platformTypeOf(key)!.clone!(key);
 const tagOf = (object: object) => Object.prototype.toString.call(object);
 const bytesOf = (view: ArrayBufferView) => new Uint8Array(view.buffer, view.byteOffset, view.byteLength);
 
