@@ -9,15 +9,17 @@ import { RawBuffer } from "../buffer/allocate.ts";
 import { type Callback, defineMembers, inherit, isInstance } from "../stream/stream.ts";
 import { Transform } from "../stream/transform.ts";
 import { findAlgorithm, keyedAlgorithm } from "./algorithms.ts";
-import { deprecated, digestSize, finish, validateData } from "./digest.ts";
+import { type Data, deprecated, digestSize, finish, validateData } from "./digest.ts";
 import { secretOf } from "./keys.ts";
 
 type Options = (TransformOptions & { outputLength?: number; encoding?: BufferEncoding }) | null | undefined;
 
 interface State {
   name: string;
-  /** Absent once the digest has been taken. */
-  handle: object | undefined;
+  /** The algorithm's number until a handle is needed. Absent once the digest has been taken. */
+  handle: object | number | undefined;
+  /** Text that has yet to be hashed. Joining short pieces costs less than a call into Rust for each. */
+  text: string;
   size: number;
   options: Options;
   /** The digest that the stream ended with, which `digest()` can still give once. */
@@ -33,17 +35,38 @@ interface Hasher extends Transform {
 
 const finalized = () => codedError(Error, "ERR_CRYPTO_HASH_FINALIZED", "Digest already called");
 
-function handleOf({ handle }: State): object {
+const TEXT_BATCH = 8192;
+
+function handleOf({ handle }: State): object | number {
   if (handle === undefined) throw finalized();
   return handle;
+}
+
+function catchUp(state: State): void {
+  if (state.text === "") return;
+  state.handle = op_hash(handleOf(state), undefined, state.text, undefined);
+  state.text = "";
+}
+
+function addText(state: State, text: string): void {
+  // Half of a surrogate pair must not meet its other half from the next piece.
+  if (text.length >= TEXT_BATCH || (text.charCodeAt(text.length - 1) & 0xfc00) === 0xd800) return addNow(state, text);
+  state.text += text;
+  if (state.text.length >= TEXT_BATCH) catchUp(state);
+}
+
+function addNow(state: State, data: Data): void {
+  catchUp(state);
+  state.handle = op_hash(handleOf(state), undefined, data, undefined);
 }
 
 /** The digest, or `undefined` if it has been taken. */
 function take(state: State, encoding: unknown): string | Buffer | undefined {
   const codec = encoding === undefined ? undefined : findCodec(encoding);
-  const { handle, streamed } = state;
+  const { handle, text, streamed } = state;
   state.handle = state.streamed = undefined;
-  if (handle !== undefined) return finish(handle, undefined, state.size, codec);
+  state.text = "";
+  if (handle !== undefined) return finish(handle, text, state.size, codec);
   return streamed && (codec?.decode(streamed) ?? streamed);
 }
 
@@ -68,13 +91,16 @@ for (const side of ["_readableState", "_writableState"]) {
 
 defineMembers(Digester.prototype as Hasher, {
   update(data: unknown, encoding?: unknown) {
-    const handle = handleOf(this[STATE]);
+    const state = this[STATE];
+    if (state.handle === undefined) throw finalized();
     validateData(data, "data");
     const codec = typeof data === "string" && encoding !== undefined ? (findCodec(encoding) ?? utf8) : utf8;
     if (codec === hex && (data as string).length % 2 !== 0) {
       throw invalidArgValue("encoding", encoding, `is invalid for data of length ${(data as string).length}`);
     }
-    op_hash(handle, undefined, codec === utf8 ? data : codec.encode(data as string), undefined);
+    if (typeof data !== "string") addNow(state, data);
+    else if (codec === utf8) addText(state, data);
+    else addNow(state, codec.encode(data));
     return this;
   },
 
@@ -92,20 +118,20 @@ defineMembers(Digester.prototype as Hasher, {
   },
 });
 
-function hashState(name: unknown, options: Options, original?: object): State {
+function hashState(name: unknown, options: Options, original?: State): State {
   validateString(name, "algorithm");
   const algorithm = findAlgorithm(name);
   if (algorithm === undefined) throw new Error("Digest method not supported");
   const size = digestSize(name, algorithm, options?.outputLength);
-  const handle = op_hash(original ?? algorithm.id, undefined, undefined, undefined);
-  return { name, handle, size, options, streamed: undefined };
+  const handle = original ? op_hash(handleOf(original), undefined, undefined, undefined) : algorithm.id;
+  return { name, handle, text: original?.text ?? "", size, options, streamed: undefined };
 }
 
 function hmacState(name: unknown, key: unknown, options: Options): State {
   validateString(name, "hmac");
-  const secret = secretOf(key, "key", options?.encoding);
+  const secret = typeof key === "string" && !options?.encoding ? key : secretOf(key, "key", options?.encoding);
   const { id, size } = keyedAlgorithm(name);
-  return { name, handle: op_hash(id, secret, undefined, undefined), size, options, streamed: undefined };
+  return { name, handle: op_hash(id, secret, undefined, undefined), text: "", size, options, streamed: undefined };
 }
 
 function create(prototype: object, state: State): Hasher {
@@ -136,7 +162,7 @@ inherit(Hmac, Digester);
 
 defineMembers(Hash.prototype as Hasher, {
   copy(options?: Options) {
-    return create(Hash.prototype, hashState(this[STATE].name, options, handleOf(this[STATE])));
+    return create(Hash.prototype, hashState(this[STATE].name, options, this[STATE]));
   },
 
   digest(encoding?: unknown) {

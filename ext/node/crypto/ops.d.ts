@@ -1,7 +1,7 @@
 declare module "ext:ops" {
   export function op_hash(
     from: object | number,
-    key: Uint8Array | undefined,
+    key: Uint8Array | string | undefined,
     data: ArrayBufferView | string | undefined,
     output: Uint8Array | undefined,
   ): object;
