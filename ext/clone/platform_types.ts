@@ -5,6 +5,7 @@ import defer * as keyObject from "../node/crypto/keys.ts";
 import defer * as fileHandle from "../node/fs/file_handle.ts";
 import defer * as blockList from "../node/net/block_list.ts";
 import defer * as socketAddress from "../node/net/socket_address.ts";
+import defer * as sockets from "../node/net/transfer.ts";
 import defer * as histogram from "../node/perf_hooks/histogram.ts";
 import defer * as sync from "../parallel/sync.ts";
 import defer * as blob from "../web/blob.ts";
@@ -19,6 +20,7 @@ const TYPES: Record<string, () => PlatformType> = {
   Blob: () => blob.blobType,
   AbortSignal: () => abortTransfer.abortSignalType,
   BlockList: () => blockList.blockListType,
+  BoundSocket: () => sockets.boundSocketType,
   CryptoKey: () => cryptoKey.cryptoKeyType,
   DOMException: () => domException.domExceptionType,
   File: () => blob.fileType,
@@ -26,6 +28,8 @@ const TYPES: Record<string, () => PlatformType> = {
   Histogram: () => histogram.histogramType,
   KeyObject: () => keyObject.keyObjectType,
   ReadableStream: () => readable.readableStreamType,
+  Server: () => sockets.serverType,
+  Socket: () => sockets.socketType,
   SocketAddress: () => socketAddress.socketAddressType,
   SyncObject: () => sync.sharedType,
   TransformStream: () => transform.transformStreamType,

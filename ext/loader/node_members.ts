@@ -43,9 +43,6 @@ export const nodeMembers: Record<string, string | undefined> = {
   "node:module": `.globalPaths isBuiltin createRequire syncBuiltinESMExports Module registerHooks .builtinModules
     runMain register .constants enableCompileCache findPackageJSON flushCompileCache getCompileCacheDir
     stripTypeScriptTypes findSourceMap SourceMap getSourceMapsSupport setSourceMapsSupport`,
-  "node:net": `BlockList SocketAddress BoundSocket connect createConnection createServer isIP isIPv4 isIPv6 Server
-    Socket Stream getDefaultAutoSelectFamily setDefaultAutoSelectFamily getDefaultAutoSelectFamilyAttemptTimeout
-    setDefaultAutoSelectFamilyAttemptTimeout`,
   "node:os": `arch availableParallelism cpus endianness freemem getPriority homedir hostname loadavg
     networkInterfaces platform release setPriority tmpdir totalmem type userInfo uptime version machine .constants
     .EOL .devNull`,

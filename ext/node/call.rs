@@ -83,6 +83,8 @@ pub enum Reply {
     Bytes(Vec<u8>),
     /// A `SharedArrayBuffer` over memory that is dropped once no thread or message refers to it.
     Shared(Box<dyn AsMut<[u8]> + Send>),
+    /// The same as an `ArrayBuffer`, which a transfer takes away from the sender.
+    Movable(Box<dyn AsMut<[u8]> + Send>),
     List(Vec<Reply>),
 }
 
@@ -150,6 +152,10 @@ impl<'s> ToV8<'s> for Reply {
             Self::Shared(memory) => {
                 let store = v8::SharedArrayBuffer::new_backing_store_from_bytes(Box::new(Memory(memory))).make_shared();
                 v8::SharedArrayBuffer::with_backing_store(scope, &store).into()
+            }
+            Self::Movable(memory) => {
+                let store = v8::ArrayBuffer::new_backing_store_from_bytes(Box::new(Memory(memory))).make_shared();
+                v8::ArrayBuffer::with_backing_store(scope, &store).into()
             }
             Self::List(items) => {
                 let items = items.into_iter().map(|item| item.to_v8(scope)).collect::<Result<Vec<_>, _>>()?;

@@ -43,6 +43,15 @@ pub struct Flags {
     /// Accept HTTP messages that are malformed in ways that allow request smuggling
     #[arg(long)]
     insecure_http_parser: bool,
+    /// Which of a host's addresses dns.lookup puts first [default: verbatim]
+    #[arg(long, value_name = "ORDER", value_parser = ["verbatim", "ipv4first", "ipv6first"])]
+    dns_result_order: Option<String>,
+    /// Connect only to the first of a host's addresses
+    #[arg(long)]
+    no_network_family_autoselection: bool,
+    /// How long to wait for one of a host's addresses before trying the next [default: 500]
+    #[arg(long, value_name = "MS")]
+    network_family_autoselection_attempt_timeout: Option<u32>,
     /// Limit each thread's old generation [default: 4096]
     #[arg(long, alias = "max_old_space_size", value_name = "MIB")]
     pub max_old_space_size: Option<u32>,

@@ -16,6 +16,9 @@ export interface Flags {
   unhandledRejections?: "throw" | "strict" | "warn" | "none" | null;
   maxHttpHeaderSize?: number | null;
   insecureHttpParser?: boolean;
+  dnsResultOrder?: "verbatim" | "ipv4first" | "ipv6first" | null;
+  noNetworkFamilyAutoselection?: boolean;
+  networkFamilyAutoselectionAttemptTimeout?: number | null;
   maxOldSpaceSize?: number | null;
 }
 

@@ -5,6 +5,7 @@ import { validateBoolean } from "../base/validate.ts";
 import { normalizeArguments } from "./net/arguments.ts";
 import { autoSelect, toAttemptTimeout } from "./net/auto_select.ts";
 import defer * as blockList from "./net/block_list.ts";
+import defer * as boundSocket from "./net/bound_socket.ts";
 import { isIP, isIPv4, isIPv6 } from "./net/ip.ts";
 import defer * as server from "./net/server.ts";
 import defer * as socket from "./net/socket.ts";
@@ -38,6 +39,7 @@ const net = {
 };
 
 defineLazy(net, "BlockList", () => blockList.BlockList);
+defineLazy(net, "BoundSocket", () => boundSocket.BoundSocket);
 defineLazy(net, "Server", () => server.Server);
 defineLazy(net, "Socket", () => socket.Socket);
 defineLazy(net, "SocketAddress", () => socketAddress.SocketAddress);

@@ -24,6 +24,8 @@ function slice(message: unknown, offset: number, length: number): Uint8Array {
 export function parseSend(message: unknown, args: any[], connected: boolean): [data: Uint8Array, rest: any[]] {
   const hasRange = connected ? typeof args[1] === "number" : args[3] || (args[2] && typeof args[2] !== "function");
   if (hasRange) return [slice(message, args[0] >>> 0, args[1] >>> 0), args.slice(2)];
+  // Like Node, a connected socket ignores a port and an address that no callback follows.
+  if (connected && typeof args[0] !== "function" && args[2] === undefined) args = [];
   if (!Array.isArray(message)) return [toBytes(message), args];
   return [Buffer.concat(message.map((part) => toBytes(part, "buffer list arguments", message))), args];
 }

@@ -7,6 +7,7 @@ import { validateFunction, validateInteger } from "../../base/validate.ts";
 import { nextTick } from "../../event_loop/ticks.ts";
 import defer * as dns from "../dns.ts";
 import defer * as blockLists from "../net/block_list.ts";
+import { adopt } from "../net/descriptor_stream.ts";
 import defer * as errors from "../net/errors.ts";
 import { type AddressInfo, isIP } from "../net/ip.ts";
 import { getOption, SO_TYPE } from "../net/options.ts";
@@ -90,11 +91,9 @@ export class State {
     });
   }
 
-  /** Finds the address to send to, at once if it can. It fails if that is blocked. */
+  /** Finds the address to send to. It fails if that is blocked. */
   findPeer(host: string, done: Found): void {
-    const check: Found = (error, address) => done(error ?? this.refusal(address), address);
-    if (!this.#options.lookup && isIP(host)) check(null, host);
-    else this.#lookup(host, check);
+    this.#lookup(host, (error, address) => done(error ?? this.refusal(address), address));
   }
 
   refusal(address: string): Error | null {
@@ -134,7 +133,8 @@ export class State {
   adopt(fd: number): void {
     const type = getOption(fd, SO_TYPE);
     if (type !== SOCK_DGRAM) throw errors.invalidFdType(type > 0 ? "TCP" : "UNKNOWN");
-    op_net("adopt", fd);
+    const status = adopt(fd);
+    if (typeof status === "number") throw errors.brief(status, "open");
     this.#open(fd);
     this.#socket.emit("listening");
   }

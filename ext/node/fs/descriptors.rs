@@ -51,6 +51,11 @@ pub fn give(fd: OwnedFd, owner: Option<Arc<Owner>>) -> Reply {
     Reply::Number(fd.into())
 }
 
+/// Undoes [`give`], and puts a descriptor that was tracked into a [`Cell`] that can be transferred.
+pub fn release(fd: RawFd) -> Option<Reply> {
+    owners().remove(&fd).map(|_| Reply::Movable(Box::new(Cell(fd.to_ne_bytes()))))
+}
+
 /// Says whether `fd` was tracked.
 pub fn close(fd: RawFd) -> nix::Result<Reply> {
     let tracked = owners().remove(&fd).is_some();

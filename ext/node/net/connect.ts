@@ -51,10 +51,12 @@ export function connect(socket: Socket, options: Options): void {
 function attempt(socket: Socket, target: Target, host: Host | undefined, done: (error?: Error) => void): void {
   const { address, family } = target;
   const port = host?.port;
-  const fd = op_net("socket", family, false);
+  const connection = socket[CONNECTION];
+  const fd = connection.bound?.release() ?? op_net("socket", family, false);
+  connection.bound = undefined;
   if (fd < 0) return done(errors.atAddress(fd, "connect", address, port));
   const stream = new DescriptorStream(fd);
-  socket[CONNECTION].attach(stream);
+  connection.attach(stream);
   if (host && (host.localAddress || host.localPort)) {
     const local = host.localAddress || (family === 4 ? "0.0.0.0" : "::");
     stream.setOption(SO_REUSEADDR, true);
@@ -74,6 +76,7 @@ class Host {
   readonly localPort: number | undefined;
   readonly #socket: Socket;
   readonly #options: Options;
+  readonly #family: unknown;
   readonly #triesAll: boolean;
   readonly #attemptTimeout: number;
   #generation = 0;
@@ -93,7 +96,9 @@ class Host {
     this.port = toPort(port ?? 0);
     const automatic = autoSelectFamily ?? autoSelect.enabled;
     validateBoolean(automatic, "options.autoSelectFamily");
-    this.#triesAll = automatic && options.family !== 4 && options.family !== 6 && !localAddress;
+    const reserved = socket[CONNECTION].bound?.localAddress();
+    this.#family = reserved ? isIP(reserved.address) : options.family;
+    this.#triesAll = automatic && this.#family !== 4 && this.#family !== 6 && !localAddress;
     this.#attemptTimeout = toAttemptTimeout(
       timeout ?? autoSelect.attemptTimeout,
       "options.autoSelectFamilyAttemptTimeout",
@@ -108,8 +113,9 @@ class Host {
   start(): void {
     this.#generation = this.#socket[CONNECTION].generation;
     const literal = isIP(this.name);
-    if (literal) return nextTick(() => this.#try([{ address: this.name, family: literal }], []));
-    const { family, lookup } = this.#options;
+    const connectToLiteral = () => this.#try([{ address: this.name, family: literal }], []);
+    if (literal) return this.#socket[CONNECTION].bound ? connectToLiteral() : nextTick(connectToLiteral);
+    const [family, { lookup }] = [this.#family, this.#options];
     const hints = this.#options.hints || (family === 4 || family === 6 ? 0 : dns.default.ADDRCONFIG);
     Object.assign(this.#socket, { _host: this.name });
     // Through the module, whose function programs replace to add a cache.

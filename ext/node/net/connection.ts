@@ -8,7 +8,7 @@ import { setTimeout, type Timeout } from "../../event_loop/timers.ts";
 import { codecFor, latin1, utf8 } from "../../web/encoding/codecs.ts";
 import type { Duplex } from "../stream/duplex.ts";
 import type { BlockList } from "./block_list.ts";
-import { inClosePhase, takeChunk } from "./descriptor_stream.ts";
+import { type DescriptorStream, inClosePhase, takeChunk } from "./descriptor_stream.ts";
 import defer * as errors from "./errors.ts";
 import type { Chunk, Chunks, Done, Handle, Receiver } from "./handle.ts";
 import type { AddressInfo } from "./ip.ts";
@@ -45,6 +45,8 @@ export class Connection implements Receiver {
   sink: Sink | undefined = undefined;
   /** Called once, as the socket is destroyed. */
   onDestroy: (() => void) | undefined = undefined;
+  /** What the option `handle` reserved, until it connects. */
+  bound: DescriptorStream | undefined = undefined;
   /** The socket is to close with a reset. */
   resets = false;
   /** Counts calls of `connect` and `destroy`, so that an attempt can tell that it is no longer wanted. */
@@ -102,10 +104,6 @@ export class Connection implements Receiver {
     socket.connecting = false;
     this.#local = undefined;
     this.touch();
-    const early = this.#early;
-    this.#early = undefined;
-    if (early?.data === null) this.shutdown(early.done);
-    else if (early) this.#send(early.data, early.latin1, early.done);
     socket.emit("connect");
     socket.emit("ready");
     if (this.#wantsData) this.setReading(true);
@@ -207,7 +205,7 @@ export class Connection implements Receiver {
 
   #send(data: Chunk | Chunks, isLatin1: boolean, done: Done): void {
     const { _handle: handle, connecting } = this.socket;
-    if (connecting) return void (this.#early = { data, latin1: isLatin1, done });
+    if (connecting) return this.#postpone(data, isLatin1, done);
     if (!handle) return done(errors.socketClosed());
     this.touch();
     handle.write(data, isLatin1, done);
@@ -215,9 +213,20 @@ export class Connection implements Receiver {
 
   shutdown(done: Done): void {
     const { _handle: handle, connecting } = this.socket;
-    if (connecting) this.#early = { data: null, latin1: false, done };
+    if (connecting) this.#postpone(null, false, done);
     else if (handle) handle.shutdown(done);
     else done();
+  }
+
+  /** It takes its turn among the listeners of "connect". */
+  #postpone(data: Chunk | Chunks | null, isLatin1: boolean, done: Done): void {
+    const early = (this.#early = { data, latin1: isLatin1, done });
+    this.socket.once("connect", () => {
+      if (this.#early !== early) return;
+      this.#early = undefined;
+      if (data === null) this.shutdown(done);
+      else this.#send(data, isLatin1, done);
+    });
   }
 
   destroy(error: Error | null, done: Done): void {
@@ -234,6 +243,8 @@ export class Connection implements Receiver {
     this.#wantsData = socket.connecting = false;
     this.#timer?.close();
     this.#timer = undefined;
+    this.bound?.close();
+    this.bound = undefined;
     if (handle) {
       this.#bytesRead = handle.bytesRead;
       this.#bytesWritten = handle.bytesWritten;

@@ -14,9 +14,11 @@ import { getOption, type Option, setOption, SO_ERROR } from "./options.ts";
 
 export const EAGAIN = -11;
 const EINTR = -4;
+const EEXIST = -17;
 const ENOTSOCK = -88;
 const ENOTCONN = -107;
 const EINPROGRESS = -115;
+const ENOBUFS = -105;
 const ECANCELED = -125;
 /** A write that was cut short after `n` bytes returns `SHORT - n`. */
 const SHORT = -4096;
@@ -32,6 +34,19 @@ export const readBuffer = (): Uint8Array => (shared ??= new RawBuffer(64 * 1024)
 export const takeChunk = (bytes: Uint8Array, count: number): Buffer =>
   new RawBuffer(new Uint8Array(bytes.buffer, bytes.byteOffset, count));
 
+/** Takes over a descriptor. Returns whether it is a socket, or a negated error number. */
+export function adopt(fd: number): boolean | number {
+  // Closing one that another stream or server is using would leave that with a number in new use.
+  const probe = new Watcher(fd, () => {});
+  try {
+    probe.reading = true;
+    probe.stop();
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).errno === EEXIST) return EEXIST;
+  }
+  return op_net("adopt", fd);
+}
+
 /** A write that waits for room. */
 interface Backlog {
   /** Only bytes. Those before `next` have gone. */
@@ -46,7 +61,7 @@ export class DescriptorStream implements Handle {
   declare receiver: Receiver;
   bytesRead = 0;
   bytesWritten = 0;
-  readonly #isSocket: boolean;
+  readonly isSocket: boolean;
   readonly #watcher: Watcher;
   #ended = false;
   #backlog: Backlog | undefined = undefined;
@@ -55,7 +70,7 @@ export class DescriptorStream implements Handle {
   /** For a non-blocking descriptor that the thread already owns. */
   constructor(fd: number, isSocket = true) {
     this.fd = fd;
-    this.#isSocket = isSocket;
+    this.isSocket = isSocket;
     this.#watcher = new Watcher(
       fd,
       () => this.#read(),
@@ -65,8 +80,9 @@ export class DescriptorStream implements Handle {
 
   /** Takes over any socket or pipe. It is closed with the stream or the thread, unless it is a standard stream. */
   static adopt(fd: number): DescriptorStream {
-    const isSocket = op_net("adopt", fd);
+    const isSocket = adopt(fd);
     if (typeof isSocket === "boolean") return new DescriptorStream(fd, isSocket);
+    if (isSocket === EEXIST) throw errors.brief(EEXIST, "open");
     throw errors.invalidFdType(isSocket === ENOTSOCK ? "FILE" : "UNKNOWN");
   }
 
@@ -89,11 +105,6 @@ export class DescriptorStream implements Handle {
 
   set referenced(referenced: boolean) {
     this.#watcher.referenced = referenced;
-  }
-
-  /** Has the receiver called in the present async context from now on. */
-  adoptContext(): void {
-    this.#watcher.context = getAsyncContext();
   }
 
   /** Calls `done` later, with 0 or a negated error number, unless the stream is closed first. */
@@ -123,7 +134,7 @@ export class DescriptorStream implements Handle {
   #read(): void {
     const { receiver } = this;
     const buffer = receiver.buffer ?? readBuffer();
-    const count = op_net_read(this.fd, this.#isSocket, buffer);
+    const count = op_net_read(this.fd, this.isSocket, buffer);
     if (count > 0) {
       this.bytesRead += count;
       return receiver.onData(buffer, count);
@@ -131,12 +142,12 @@ export class DescriptorStream implements Handle {
     if (count === EAGAIN || count === EINTR) return;
     this.#watcher.reading = false;
     this.#ended = true;
-    if (count === 0) receiver.onEnd();
-    else receiver.onError(errors.brief(count, "read"));
+    if (count === 0 && buffer.length > 0) receiver.onEnd();
+    else receiver.onError(errors.brief(count || ENOBUFS, "read"));
   }
 
   write(data: Chunk | Chunks, latin1: boolean, done: Done): void {
-    const result = op_net_write(this.fd, this.#isSocket, data, latin1);
+    const result = op_net_write(this.fd, this.isSocket, data, latin1);
     if (result >= 0) {
       this.bytesWritten += result;
       return done();
@@ -157,7 +168,7 @@ export class DescriptorStream implements Handle {
     const backlog = this.#backlog!;
     const result = op_net_write(
       this.fd,
-      this.#isSocket,
+      this.isSocket,
       backlog.chunks.slice(backlog.next, backlog.next + WINDOW),
       false,
     );
@@ -175,19 +186,24 @@ export class DescriptorStream implements Handle {
   }
 
   shutdown(done: Done): void {
-    const status = this.#isSocket ? op_net("shutdown", this.fd) : 0;
+    const status = this.isSocket ? op_net("shutdown", this.fd) : 0;
     // The peer has gone, which reading reports if it matters.
     const error = status < 0 && status !== ENOTCONN ? errors.brief(status, "shutdown") : null;
     inClosePhase(getAsyncContext(), () => done(error));
   }
 
-  close(): void {
+  /** Gives up the descriptor, without closing it. */
+  release(): number {
     const { fd } = this;
-    if (fd < 0) return;
     this.#watcher.stop();
     this.fd = -1;
     this.#connected = undefined;
-    if (fd > 2) op_net("close", fd);
+    return fd;
+  }
+
+  close(): void {
+    if (this.fd < 0) return;
+    op_net("close", this.release());
     const backlog = this.#backlog;
     this.#backlog = undefined;
     if (backlog) inClosePhase(backlog.context, () => backlog.done(errors.brief(ECANCELED, "write")));

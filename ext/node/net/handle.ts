@@ -11,6 +11,14 @@ export type Chunk = Uint8Array | string;
 /** Chunks, each followed by whether it is text in Latin-1. */
 export type Chunks = (Chunk | boolean)[];
 
+/** The method by which a `net.BoundSocket` gives up its descriptor. */
+export const ADOPT = Symbol("adopt");
+
+export interface Bound {
+  fd: number;
+  path?: string | undefined;
+}
+
 /** Who hears from a handle. */
 export interface Receiver {
   /** Where to read to, in place of the buffer that all the thread's streams share. */

@@ -10,10 +10,9 @@ export interface AddressInfo {
   port: number;
 }
 
-export function isIPv4(input: unknown): boolean {
-  const parts = `${input}`.split(".", 5);
-  return parts.length === 4 && parts.every((part) => /^(?:0|[1-9]\d{0,2})$/.test(part) && Number(part) < 256);
-}
+const IPV4 = /^(?:(?:25[0-5]|2[0-4]\d|1\d\d|[1-9]?\d)(?:\.(?=\d)|$)){4}$/;
+
+export const isIPv4 = (input: unknown): boolean => IPV4.test(`${input}`);
 
 export function isIPv6(input: unknown): boolean {
   // Less its zone, and with a closing IPv4 address as the two groups that it stands for.

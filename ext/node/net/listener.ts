@@ -1,9 +1,11 @@
 // A socket that accepts connections.
 
 import { op_net } from "ext:ops";
+import { milestones } from "../../event_loop/loop.ts";
 import { Watcher } from "../../event_loop/reactor.ts";
 import { setTimeout, type Timeout } from "../../event_loop/timers.ts";
-import { DescriptorStream } from "./descriptor_stream.ts";
+import defer * as process from "../process.ts";
+import { adopt, DescriptorStream } from "./descriptor_stream.ts";
 import defer * as errors from "./errors.ts";
 import type { Handle } from "./handle.ts";
 import { type AddressInfo, isIP, toAddressInfo } from "./ip.ts";
@@ -33,6 +35,7 @@ export interface Acceptor {
 }
 
 const DEFAULT_BACKLOG = 511;
+const EEXIST = -17;
 const EINVAL = -22;
 const EAFNOSUPPORT = -97;
 const EADDRNOTAVAIL = -99;
@@ -52,14 +55,15 @@ export class Listener implements Acceptor {
     const { fd, path, port = -1, backlog } = request;
     let address = path ?? request.address;
     if (fd !== undefined) {
-      this.fd = op_net("adopt", fd) === true ? fd : EINVAL;
+      const isSocket = adopt(fd);
+      this.fd = typeof isSocket === "boolean" ? fd : isSocket === EEXIST ? EEXIST : EINVAL;
     } else {
       this.fd = bind((address ??= "::"), request);
       const lacksIPv6 = this.fd === EAFNOSUPPORT || this.fd === EADDRNOTAVAIL;
       if (lacksIPv6 && (path ?? request.address) === undefined) this.fd = bind((address = "0.0.0.0"), request);
     }
     const status = this.fd < 0 ? this.fd : op_net("listen", this.fd, backlog || DEFAULT_BACKLOG);
-    if (status === 0) return;
+    if (status === 0) return void (path === undefined || closeAtExit(this));
     this.close();
     throw errors.ofListen(status, address, fd === undefined ? port : undefined);
   }
@@ -75,6 +79,7 @@ export class Listener implements Acceptor {
   }
 
   start(onConnection: (handle: Handle) => void): void {
+    this.#stop();
     this.#watcher = new Watcher(this.fd, () => {
       const fd = op_net("accept", this.fd);
       if (fd >= 0) onConnection(new DescriptorStream(fd));
@@ -105,16 +110,37 @@ export class Listener implements Acceptor {
     return toAddressInfo(op_net("localAddress", this.fd));
   }
 
-  close(): void {
+  #stop(): void {
     this.#watcher?.stop();
     this.#retry?.close();
-    if (this.fd >= 0) op_net("close", this.fd);
+  }
+
+  /** Gives up the descriptor, without closing it. */
+  release(): number {
+    const { fd } = this;
+    this.#stop();
     this.fd = -1;
+    onPaths?.delete(this);
+    return fd;
+  }
+
+  close(): void {
+    if (this.fd >= 0) op_net("close", this.release());
   }
 }
 
+let onPaths: Set<Listener> | undefined;
+
+/** When a program runs out of work, the file of an unreferenced server must not stay to block its next run. */
+function closeAtExit(listener: Listener): void {
+  if (onPaths === undefined) {
+    process.default.on("exit", () => milestones.loopExit >= 0 && onPaths!.forEach((each) => each.close()));
+  }
+  (onPaths ??= new Set()).add(listener);
+}
+
 /** Returns a new socket, or a negated error number. */
-function bind(address: string, { path, port = 0, ipv6Only = false, reusePort }: ListenRequest): number {
+export function bind(address: string, { path, port = 0, ipv6Only = false, reusePort }: ListenRequest): number {
   const family = path === undefined ? isIP(address) || 4 : 0;
   const fd = op_net("socket", family, false);
   if (fd < 0) return fd;

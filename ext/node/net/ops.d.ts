@@ -7,6 +7,9 @@ declare module "ext:ops" {
   /** Whether it is a socket, and not a pipe. */
   export function op_net(name: "adopt", fd: number): boolean | number;
   export function op_net(name: "accept" | "close" | "disconnect" | "shutdown", fd: number): number;
+  /** Hands the descriptor to memory that can be sent to another thread, which then claims it. */
+  export function op_net(name: "release", fd: number): ArrayBuffer;
+  export function op_net(name: "claim", cell: Uint8Array): number;
   export function op_net(name: "bind" | "connect", fd: number, address: string, port?: number): number;
   export function op_net(name: "listen", fd: number, backlog: number): number;
   export function op_net(name: "getOption", fd: number, level: number, option: number): number;

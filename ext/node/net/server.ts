@@ -2,6 +2,7 @@
 
 import type * as Node from "node:net";
 import { codedError, invalidArgType, invalidArgValue } from "../../base/errors.ts";
+import { markPlatformObject } from "../../base/platform_object.ts";
 import { validateAbortSignal, validateNumber } from "../../base/validate.ts";
 import { nextTick } from "../../event_loop/ticks.ts";
 import defer * as signals from "../../web/abort.ts";
@@ -13,12 +14,14 @@ import { getDefaultHighWaterMark, type Options } from "../stream/side.ts";
 import { defineMembers, inherit, isInstance } from "../stream/stream.ts";
 import { isPath, normalizeArguments } from "./arguments.ts";
 import defer * as blockLists from "./block_list.ts";
+import type { BoundSocket } from "./bound_socket.ts";
 import { CONNECTION } from "./connection.ts";
-import type { Handle } from "./handle.ts";
+import { ADOPT, type Handle } from "./handle.ts";
 import { toPort } from "./ip.ts";
 import { type Acceptor, Listener, type ListenRequest } from "./listener.ts";
 import { sharing } from "./sharing.ts";
 import { Socket, toInitialDelay } from "./socket.ts";
+import { serverType } from "./transfer.ts";
 
 const STATE = Symbol("state");
 
@@ -81,6 +84,7 @@ export const Server = function Server(this: Server, given?: Options | OnConnecti
   this[STATE] = { generation: 0, referenced: true, path: undefined, release };
   this._handle = null;
   this._connections = 0;
+  markPlatformObject(this, serverType);
   this.allowHalfOpen = options.allowHalfOpen || false;
   this.pauseOnConnect = Boolean(options.pauseOnConnect);
   this.noDelay = Boolean(options.noDelay);
@@ -255,6 +259,8 @@ defineMembers(Server.prototype, {
     const port = typeof args[0] === "function" ? 0 : (options.port ?? (anyPort ? 0 : undefined));
     if (options instanceof Listener) {
       serve(this, options);
+    } else if (ADOPT in Object(options)) {
+      listenAt(this, { ...(options as BoundSocket)[ADOPT](), backlog: given.backlog || backlog }, true);
     } else if (typeof options.fd === "number" && options.fd >= 0) {
       listenAt(this, { fd: options.fd, backlog }, exclusive);
     } else if (typeof port === "number" || typeof port === "string") {

@@ -2,6 +2,7 @@
 
 import type * as Node from "node:net";
 import { codedError, invalidArgValue, missingArgs, outOfRange } from "../../base/errors.ts";
+import { markPlatformObject } from "../../base/platform_object.ts";
 import { validateFunction, validateInteger, validateNumber } from "../../base/validate.ts";
 import { supervisor } from "../../event_loop/supervisor.ts";
 import { nextTick } from "../../event_loop/ticks.ts";
@@ -15,8 +16,9 @@ import defer * as connecting from "./connect.ts";
 import { CONNECTION, Connection, type Socket as SocketInstance, type Write } from "./connection.ts";
 import { DescriptorStream } from "./descriptor_stream.ts";
 import defer * as errors from "./errors.ts";
-import type { Chunk, Done, Handle } from "./handle.ts";
+import { ADOPT, type Chunk, type Done, type Handle } from "./handle.ts";
 import { getOption, IP_TOS } from "./options.ts";
+import { socketType } from "./transfer.ts";
 
 export type Socket = SocketInstance;
 
@@ -48,6 +50,7 @@ export const Socket = function Socket(this: Socket, given?: Options | number): u
   this._handle = null;
   this.server = this._server = null;
   this.timeout = undefined;
+  markPlatformObject(this, socketType);
   Duplex.call(this, {
     ...options,
     allowHalfOpen: Boolean(options.allowHalfOpen),
@@ -63,6 +66,7 @@ export const Socket = function Socket(this: Socket, given?: Options | number): u
   if (options.blockList) connection.blockList = blockLists.toBlockList(options.blockList, "options.blockList");
   if (options.onread) readInto(connection, options.onread);
   if (!options.handle && options.fd === undefined) return;
+  if (options.handle?.[ADOPT]) return void (connection.bound = new DescriptorStream(options.handle[ADOPT]().fd));
   if (!options.handle) validateInteger(options.fd, "fd", 0, 2 ** 31 - 1);
   const handle = options.handle || DescriptorStream.adopt(options.fd);
   if (this.destroyed) return void handle.close();

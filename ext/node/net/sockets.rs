@@ -59,6 +59,8 @@ impl Sockets {
         let (level, option) = (args.integer(1) as i32, args.integer(2) as i32);
         match name {
             "accept" => socket.accept4(libc::SOCK_NONBLOCK | libc::SOCK_CLOEXEC).map(|(peer, _)| self.keep(peer)),
+            // The standard streams stay the process's.
+            "close" if fd.as_raw_fd() <= libc::STDERR_FILENO => Ok(number(0)),
             "close" => {
                 self.files.borrow_mut().remove(&fd.as_raw_fd());
                 done(descriptors::close(fd.as_raw_fd()).map(drop).map_err(Into::into))
@@ -74,6 +76,14 @@ impl Sockets {
                 Socket::new(address::domain(args.integer(0)), kind.nonblocking(), None).map(|socket| self.keep(socket))
             }
             "adopt" => self.adopt(fd).map(Reply::Bool),
+            "release" => descriptors::release(fd.as_raw_fd()).ok_or(Errno::EBADF.into()),
+            "claim" => {
+                let cell = args.view(0).ok_or(Errno::EINVAL)?;
+                // SAFETY: no JavaScript runs meanwhile.
+                let fd @ 0.. = descriptors::take(unsafe { &mut *cell }) else { return Err(Errno::EBADF.into()) };
+                // SAFETY: the cell owned it, and is now empty.
+                Ok(self.keep(unsafe { OwnedFd::from_raw_fd(fd) }))
+            }
             "bind" => done(self.bind(&socket, &address::from_args(args, 1)?)),
             "listen" => done(socket.listen(args.integer(1) as i32)),
             "connect" => done(socket.connect(&address::from_args(args, 1)?)),
@@ -111,7 +121,7 @@ impl Sockets {
         Ok(())
     }
 
-    /// Takes over a socket or a pipe, and says whether it is a socket. The standard streams stay the process's.
+    /// Takes over a socket or a pipe, and says whether it is a socket.
     fn adopt(&self, fd: BorrowedFd) -> io::Result<bool> {
         let kind = fstat(fd)?.st_mode & libc::S_IFMT;
         if kind != libc::S_IFSOCK && kind != libc::S_IFIFO {
