@@ -3,10 +3,12 @@
 import { invalidArgType, invalidArgValue, invalidThis, missingArgs } from "../base/errors.ts";
 import { markPlatformObject, type PlatformType } from "../base/platform_object.ts";
 import defer * as random from "./crypto/random.ts";
-import { bytesOf } from "./encoding/bytes.ts";
+import { bytesOf, concatBytes } from "./encoding/bytes.ts";
 import { utf8 } from "./encoding/codecs.ts";
 import defer * as encoding from "./encoding.ts";
-import defer * as streams from "./streams.ts";
+import defer * as chunkStreams from "./streams/from_chunks.ts";
+import defer * as readable from "./streams/readable.ts";
+import defer * as text from "./streams/text.ts";
 import defer * as urls from "./url.ts";
 import { defineInterface, toDictionary, toSequence } from "./webidl.ts";
 
@@ -23,7 +25,7 @@ interface Options {
   lastModified?: number;
 }
 
-const STREAM_CHUNK = 65536;
+const SHARED_CHUNK = 65536;
 
 function toType(value: unknown = ""): string {
   const type = `${value}`;
@@ -37,17 +39,21 @@ function toPosition(value: number, size: number): number {
   return index < 0 ? Math.max(size + index, 0) : Math.min(index, size);
 }
 
-function flatten({ chunks, size }: Contents): Uint8Array<ArrayBuffer> {
-  const bytes = new Uint8Array(size);
-  let at = 0;
-  for (const chunk of chunks) {
-    bytes.set(chunk, at);
-    at += chunk.length;
-  }
-  return bytes;
+const flatten = ({ chunks }: Contents) => concatBytes(chunks);
+
+/** Room for a chunk. A large one is in shared memory, which no program sees, so that other threads need no copy. */
+function allocate(length: number): Uint8Array {
+  return length < SHARED_CHUNK ? new Uint8Array(length) : new Uint8Array(new SharedArrayBuffer(length));
 }
 
-let isBlob: (value: unknown) => value is Blob;
+function toChunk(part: string | Uint8Array): Uint8Array {
+  const chunk = allocate(typeof part === "string" ? utf8.byteLength(part) : part.length);
+  if (typeof part === "string") utf8.write(part, chunk, 0, chunk.length);
+  else if (part.length > 0) chunk.set(part);
+  return chunk;
+}
+
+let isBlob!: (value: unknown) => value is Blob;
 let contentsOf: (blob: unknown) => Contents;
 
 function setChunks<T extends Blob>(blob: T, chunks: Uint8Array[]): T {
@@ -76,8 +82,8 @@ export class Blob {
     if (endings !== "transparent" && endings !== "native") throw invalidArgValue("options.endings", endings);
     this.#contents.type = toType(dictionary.type);
     const chunks = parts.flatMap((part) => {
-      if (typeof part === "string") return utf8.encode(endings === "native" ? part.replace(/\r\n?/g, "\n") : part);
-      return isBlob(part) ? part.#contents.chunks : part.length > 0 ? new Uint8Array(part) : [];
+      if (typeof part === "string") return toChunk(endings === "native" ? part.replace(/\r\n?/g, "\n") : part);
+      return isBlob(part) ? part.#contents.chunks : toChunk(part);
     });
     setChunks(this, chunks);
     markPlatformObject(this, blobType);
@@ -118,26 +124,11 @@ export class Blob {
   }
 
   stream() {
-    const { chunks } = contentsOf(this);
-    let index = 0;
-    let offset = 0;
-    return new streams.ReadableStream({
-      type: "bytes",
-      pull(controller: any) {
-        if (index < chunks.length) {
-          const piece = chunks[index].slice(offset, (offset += STREAM_CHUNK));
-          if (offset >= chunks[index].length) [index, offset] = [index + 1, 0];
-          controller.enqueue(piece);
-        } else {
-          controller.close();
-          controller.byobRequest?.respond(0);
-        }
-      },
-    });
+    return readable.exposeReadable(chunkStreams.fromChunks(contentsOf(this).chunks));
   }
 
   textStream() {
-    return this.stream().pipeThrough(new streams.TextDecoderStream());
+    return this.stream().pipeThrough(new text.TextDecoderStream());
   }
 }
 
@@ -166,22 +157,27 @@ export class File extends Blob {
 defineInterface(Blob, ["size", "type"]);
 defineInterface(File, ["size", "type", "name", "lastModified"]);
 
-/** A copy of just the Blob's own bytes: a slice's chunks view more than that. */
-function cloneBlob(blob: Blob): { bytes: Uint8Array; type: string } {
-  const contents = contentsOf(blob);
-  return { bytes: flatten(contents), type: contents.type };
+export { isBlob };
+
+/** The Blob's own memory, which must not be changed, nor shown to the program. */
+export const chunksOf = (blob: Blob): readonly Uint8Array[] => contentsOf(blob).chunks;
+
+/** Small chunks are copied, as a slice's may view much more than their own bytes. */
+function cloneBlob(blob: Blob): { chunks: Uint8Array[]; type: string } {
+  const { chunks, type } = contentsOf(blob);
+  return { chunks: chunks.map((chunk) => (chunk.length < SHARED_CHUNK ? chunk.slice() : chunk)), type };
 }
 
 export const blobType: PlatformType<Blob> = {
   name: "Blob",
   clone: cloneBlob,
-  revive: (data) => setChunks(new Blob([], data), [data.bytes]),
+  revive: (data) => setChunks(new Blob([], data), data.chunks),
 };
 
 export const fileType: PlatformType<File> = {
   name: "File",
   clone: (file) => ({ ...cloneBlob(file), name: file.name, lastModified: file.lastModified }),
-  revive: (data) => setChunks(new File([], data.name, data), [data.bytes]),
+  revive: (data) => setChunks(new File([], data.name, data), data.chunks),
 };
 
 const registered = new Map<string, Blob>();

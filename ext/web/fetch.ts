@@ -1,7 +1,7 @@
-// `fetch`. Weft has no network client, so it fails by name.
+// `fetch`. Programs often test for it, or capture it, without calling it, so it loads nothing until then.
 
-import { notSupported } from "../base/errors.ts";
+import defer * as main from "./fetch/main.ts";
 
-export function fetch(_input: unknown): Promise<never> {
-  return Promise.reject(notSupported("fetch()"));
+export function fetch(input: unknown, init: object | undefined = undefined): Promise<object> {
+  return main.fetch(input, init);
 }

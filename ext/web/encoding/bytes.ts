@@ -25,3 +25,14 @@ export function bytesOf(source: unknown): Uint8Array | undefined {
   if (buffer.byteLength === 0) return new Uint8Array(0);
   return isView ? new Uint8Array(buffer, source.byteOffset, source.byteLength) : new Uint8Array(buffer);
 }
+
+/** A copy of `chunks`, joined, in an ArrayBuffer of its own. */
+export function concatBytes(chunks: readonly Uint8Array[]): Uint8Array<ArrayBuffer> {
+  const bytes = new Uint8Array(chunks.reduce((size, chunk) => size + chunk.length, 0));
+  let at = 0;
+  for (const chunk of chunks) {
+    bytes.set(chunk, at);
+    at += chunk.length;
+  }
+  return bytes;
+}

@@ -156,6 +156,12 @@ export class ByteCore extends ReadableCore {
     this.finish();
   }
 
+  /** Closes the stream, and gives a waiting reader's buffer back. */
+  end(): void {
+    this.close();
+    if (this.state === "closed" && this.hasTargets) this.respond(0);
+  }
+
   /** The source wrote `count` bytes to the first target. */
   respond(count: number): void {
     const target = this.#targets.first!;
