@@ -17,6 +17,7 @@ import defer * as events from "../node/events.ts";
 import defer * as fs from "../node/fs.ts";
 import defer * as fsPromises from "../node/fs/promises.ts";
 import defer * as http from "../node/http.ts";
+import defer * as https from "../node/https.ts";
 import defer * as module from "../node/module.ts";
 import defer * as net from "../node/net.ts";
 import defer * as os from "../node/os.ts";
@@ -36,6 +37,7 @@ import defer * as stringDecoder from "../node/string_decoder.ts";
 import defer * as test from "../node/test.ts";
 import defer * as timers from "../node/timers.ts";
 import defer * as timersPromises from "../node/timers/promises.ts";
+import defer * as tls from "../node/tls.ts";
 import defer * as tty from "../node/tty.ts";
 import defer * as url from "../node/url.ts";
 import defer * as util from "../node/util.ts";
@@ -69,6 +71,7 @@ const registry: Record<string, (() => object) | null> = {
   "node:fs": () => fs.default,
   "node:fs/promises": () => fsPromises.default,
   "node:http": () => http.default,
+  "node:https": () => https.default,
   "node:module": () => module.default,
   "node:net": () => net.default,
   "node:os": () => os.default,
@@ -88,6 +91,7 @@ const registry: Record<string, (() => object) | null> = {
   "node:test": () => test.default,
   "node:timers": () => timers.default,
   "node:timers/promises": () => timersPromises.default,
+  "node:tls": () => tls.default,
   "node:tty": () => tty.default,
   "node:url": () => url.default,
   "node:util": () => util.default,
@@ -102,8 +106,8 @@ const registry: Record<string, (() => object) | null> = {
   "weft:sync": () => sync.default,
 };
 
-const LACKING = `domain http2 https inspector inspector/promises punycode
-repl sea sqlite test/reporters tls trace_events wasi`;
+const LACKING = `domain http2 inspector inspector/promises punycode
+repl sea sqlite test/reporters trace_events wasi`;
 for (const name of LACKING.split(/\s/)) registry[`node:${name}`] = null;
 Object.setPrototypeOf(registry, null);
 

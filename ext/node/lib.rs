@@ -11,6 +11,7 @@ mod net;
 mod os;
 mod perf_hooks;
 mod process;
+mod tls;
 mod util;
 mod v8;
 mod vm;
@@ -22,5 +23,5 @@ pub use flags::Flags;
 pub const SOURCES: &str = env!("CARGO_MANIFEST_DIR");
 
 weft_base::extension_of!(
-    weft_node: buffer, child_process, crypto, flags, fs, http, net, os, perf_hooks, process, util, v8, vm, zlib
+    weft_node: buffer, child_process, crypto, flags, fs, http, net, os, perf_hooks, process, tls, util, v8, vm, zlib
 );

@@ -59,6 +59,13 @@ function takeOptions(server: Server, options: Options): void {
   server.httpAllowHalfOpen = false;
 }
 
+/** Readies a `net.Server` of any kind for `connectionListener`. */
+export function serveHttp(server: Server, options: Options, listener: Callback | undefined): void {
+  takeOptions(server, options);
+  server[SITE] = new Site(server, options);
+  if (listener) server.on("request", listener);
+}
+
 export function connectionListener(this: Server, socket: StreamLike): void {
   this[SITE].add(socket);
 }
@@ -70,9 +77,7 @@ export const Server = function Server(this: Server, options?: Options | Callback
   validateObject(options, "options");
   const { noDelay = true, keepAlive, keepAliveInitialDelay, highWaterMark } = options as Options;
   Reflect.apply(net.Server, this, [{ allowHalfOpen: true, noDelay, keepAlive, keepAliveInitialDelay, highWaterMark }]);
-  takeOptions(this, options);
-  this[SITE] = new Site(this, options);
-  if (listener) this.on("request", listener);
+  serveHttp(this, options, listener);
   this.on("connection", connectionListener);
 } as unknown as { new (options?: Options | Callback, listener?: Callback): Server; prototype: Server };
 

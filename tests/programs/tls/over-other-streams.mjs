@@ -1,0 +1,51 @@
+import assert from "node:assert/strict";
+import { once } from "node:events";
+import net from "node:net";
+import { duplexPair } from "node:stream";
+import { text } from "node:stream/consumers";
+import { setImmediate } from "node:timers/promises";
+import tls from "node:tls";
+import { certificates, connect, listen, pem } from "./fixtures/support.mjs";
+
+const client = { ca: pem("root"), servername: "localhost" };
+const secure = (transport) => new tls.TLSSocket(transport, { isServer: true, ...certificates.server });
+const echo = (socket) => socket.pipe(socket);
+
+// STARTTLS, and TLS within TLS, as through a proxy.
+const server = net.createServer({ allowHalfOpen: true }, (plain) =>
+  plain.once("data", () => plain.write("go", () => echo(secure(secure(plain))))),
+);
+const plain = net.connect(await listen(server));
+plain.write("STARTTLS");
+await once(plain, "data");
+const inner = await connect({ ...client, socket: await connect({ ...client, socket: plain }) });
+assert.ok(inner instanceof net.Socket);
+assert.equal(inner.remotePort, server.address().port);
+const closed = once(plain, "close");
+assert.equal(await text(inner.end("héllo")), "héllo");
+await closed;
+
+// Over any Duplex, a peer that does not read stops the writer.
+const [near, far] = duplexPair();
+const reader = secure(far);
+const writer = await connect({ ...client, socket: near });
+let sent = 0;
+const pump = () => (++sent < 100 ? writer.write("x".repeat(50_000), pump) : writer.end());
+pump();
+for (let turn = 0; turn < 200; turn++) await setImmediate();
+assert.ok(sent < 20, `${sent} writes went unread`);
+assert.equal((await text(reader)).length, 99 * 50_000);
+
+// A changed byte ends the connection, and none of its record is delivered.
+const [a, b] = duplexPair();
+const [c, d] = duplexPair();
+let corrupt = false;
+b.on("data", (data) => c.write(corrupt ? data.map((byte, index) => byte ^ Number(index === 9)) : data));
+c.pipe(b);
+const victim = secure(d).on("data", assert.fail);
+const sender = tls.connect({ ...client, socket: a }).on("error", () => {});
+await once(victim, "secure");
+corrupt = true;
+sender.write("a message of some length");
+assert.equal((await once(victim, "error"))[0].code, "ERR_SSL_DECRYPTION_FAILED_OR_BAD_RECORD_MAC");
+console.log("ok");
