@@ -15,7 +15,7 @@ import {
 import { notSupported } from "../base/errors.ts";
 import { hooks } from "../base/hooks.ts";
 import { flags } from "../node/flags.ts";
-import { compileModule, declaredFormat, dirname, readCode, type CompiledModule } from "./format.ts";
+import { compiledSources, compileModule, declaredFormat, dirname, readCode, type CompiledModule } from "./format.ts";
 import { checkMayRun } from "./program.ts";
 import { builtinUrl, hasBuiltinScheme, loadBuiltin } from "./registry.ts";
 import defer * as foreign from "./foreign.ts";
@@ -73,6 +73,22 @@ export function load(url: string, attributes?: ImportAttributes): EsModule {
   return module;
 }
 
+let bareProcess: EsModule | undefined;
+
+/**
+ * A `node:process` with no export but its default, if that is all that `importer` can see of it. The values of the
+ * others would have to be made first, the standard streams among them.
+ */
+function defaultOnly(importer: EsModule, specifier: string): EsModule | undefined {
+  const before = compiledSources
+    .get(importer.url)
+    ?.code.split(new RegExp(`["']${specifier}["']`))
+    .slice(0, -1);
+  if (!before?.length || !before.every((code) => /\bimport\s+[\w$]+\s+from\s*$/.test(code.slice(-80))))
+    return undefined;
+  return (bareProcess ??= synthesize("node:process", { default: loadBuiltin("node:process") }));
+}
+
 /** Loads and links all that `root` imports, and says whether any of it has a top-level await. */
 export function link(root: EsModule): boolean {
   const graph = new Set([root]);
@@ -80,7 +96,8 @@ export function link(root: EsModule): boolean {
   for (const module of graph) {
     for (const [specifier, attributes, isSourcePhase] of module.requests) {
       if (isSourcePhase) throw notSupported(`import source (of '${specifier}' in ${module.url})`);
-      const target = load(resolve(specifier, module.url), attributes);
+      const url = resolve(specifier, module.url);
+      const target = (url === "node:process" && !attributes && defaultOnly(module, specifier)) || load(url, attributes);
       edges.push([module.id, specifier, target.id]);
       graph.add(target);
     }
