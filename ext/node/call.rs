@@ -10,6 +10,9 @@ use std::path::PathBuf;
 use deno_core::{ToV8, v8};
 use weft_base::Exception;
 
+/// From this length, ASCII text stays where it was read, and is not copied into V8's heap.
+const LARGE_TEXT: usize = 128 << 10;
+
 pub type Outcome = Result<Reply, Exception>;
 
 pub struct Args<'a, 's, 'i> {
@@ -142,6 +145,12 @@ impl<'s> ToV8<'s> for Reply {
                 Ok(value) => v8::BigInt::new_from_u64(scope, value).into(),
                 Err(_) => v8::BigInt::new_from_i64(scope, value as i64).into(),
             },
+            Self::Text(bytes) if bytes.len() >= LARGE_TEXT && v8::simdutf::validate_ascii(&bytes) => (bytes.len()
+                <= v8::String::MAX_LENGTH)
+                .then(|| v8::String::new_external_onebyte(scope, bytes.into()))
+                .flatten()
+                .ok_or(TooLong)?
+                .into(),
             Self::Text(bytes) => {
                 v8::String::new_from_utf8(scope, &bytes, v8::NewStringType::Normal).ok_or(TooLong)?.into()
             }

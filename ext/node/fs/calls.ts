@@ -3,6 +3,7 @@
 
 import { op_fs } from "ext:ops";
 import { validateFunction } from "../../base/validate.ts";
+import type { Hold } from "../../event_loop/liveness.ts";
 import { offload } from "../../event_loop/loop.ts";
 import { nextTick } from "../../event_loop/ticks.ts";
 
@@ -17,6 +18,9 @@ export type Call =
   | [name: "close" | "fsync" | "fdatasync", fd: number]
   // Synchronously, this fills the view and gives the count. Otherwise it gives the bytes.
   | [name: "read", fd: number, into: Uint8Array, position: number | bigint]
+  | [name: "readChunk", fd: number, length: number, position: number]
+  // Only synchronous. It fails with EAGAIN where it would have to wait.
+  | [name: "readAvailable", fd: number, into: Uint8Array]
   | [name: "write", fd: number, data: Data, position: number | bigint]
   | [name: "readFile", file: Path | number, flags: number, asText: boolean]
   | [name: "writeFile", file: Path | number, flags: number, mode: number, data: Data]
@@ -29,19 +33,33 @@ export type Call =
   | [name: "readlink" | "realpath" | "mkdtemp", path: Path, raw: boolean]
   | [name: "mkdir", path: Path, mode: number, recursive: boolean]
   | [name: "sleep", milliseconds: number]
-  | [name: "scandir" | "opendir", path: Path, raw: boolean, withKinds: boolean];
+  | [name: "scandir", path: Path, raw: boolean, withKinds: boolean]
+  | [name: "opendir", path: Path]
+  | [name: "entries", fd: number, raw: boolean]
+  | [name: "inotify"]
+  | [name: "watch", path: Path, inotify: number, events: number]
+  | [name: "unwatch", inotify: number, watch: number];
 
 /** Only an asynchronous run can wait for a promise. */
 export type Steps<T = void> = Generator<Call | Promise<unknown>, T, any>;
 export type Operation<T = unknown> = (...args: any[]) => Steps<T>;
 
+export function callSync(call: Call): any {
+  const [name, a, b, c, d] = call as [string, ...unknown[]];
+  return op_fs(0, name, a, b, c, d);
+}
+
+export function callAsync(call: Call, done: (error: Error | null, result?: any) => void): Hold {
+  const [name, a, b, c, d] = call as [string, ...unknown[]];
+  return offload((token) => op_fs(token, name, a, b, c, d), done);
+}
+
 export function runSync<T>(steps: Steps<T>): T {
   let step = steps.next();
   while (!step.done) {
-    const call = step.value as Call as [string, ...unknown[]];
     let result;
     try {
-      result = op_fs(0, call[0], call[1], call[2], call[3], call[4]);
+      result = callSync(step.value as Call);
     } catch (error) {
       step = steps.throw(error);
       continue;
@@ -64,7 +82,7 @@ export function runAsync<T>(steps: Steps<T>, done: (error: Error | null, result?
     done(null, step.value);
   };
   const start = (call: Call | Promise<unknown>): void => {
-    if (Array.isArray(call)) offload((token) => op_fs(token, ...(call as [string, unknown])), resume);
+    if (Array.isArray(call)) callAsync(call, resume);
     else
       call.then(
         (result) => nextTick(resume, null, result),
@@ -76,9 +94,18 @@ export function runAsync<T>(steps: Steps<T>, done: (error: Error | null, result?
   else start(first.value);
 }
 
+/** Rejects from within a chain of promises, where V8 can name the functions that await it. */
+async function failWithStack(error: Error): Promise<never> {
+  // By the second of these, the caller's promise has been chained to this one.
+  await undefined;
+  await undefined;
+  if (error instanceof Error && "errno" in error) Error.captureStackTrace(error, failWithStack);
+  throw error;
+}
+
 export function runPromise<T>(steps: Steps<T>): Promise<T> {
-  return new Promise((resolve, reject) => {
-    runAsync(steps, (error, result) => (error === null ? resolve(result!) : reject(error)));
+  return new Promise((resolve) => {
+    runAsync(steps, (error, result) => resolve(error === null ? result! : failWithStack(error)));
   });
 }
 
@@ -86,10 +113,10 @@ export const named = <F extends object>(name: string, method: F): F =>
   Object.defineProperty(method, "name", { value: name });
 
 /** Removes the callback from the end of `args`. */
-export function takeCallback(args: unknown[]): (error: Error | null, ...results: unknown[]) => void {
+export function takeCallback(args: unknown[], name = "cb"): (error: Error | null, ...results: unknown[]) => void {
   const index = args.findLastIndex((argument) => argument !== undefined);
   const callback = args[index];
-  validateFunction(callback, "cb");
+  validateFunction(callback, name);
   args.length = index;
   return callback;
 }
@@ -111,8 +138,10 @@ export const promiseStyle =
     runPromise(operation(...args));
 
 export const callbackStyle =
-  (operation: Operation) =>
+  (operation: Operation, callbackName?: string) =>
   (...args: unknown[]): void => {
-    const callback = takeCallback(args);
+    // A wrong argument is reported before a missing callback.
+    if (!args.some((argument) => typeof argument === "function")) operation(...args).next();
+    const callback = takeCallback(args, callbackName);
     runAsync(operation(...args), (error, result) => (result === undefined ? callback(error) : callback(null, result)));
   };

@@ -1,12 +1,15 @@
 // Opening, reading and writing files.
 
 import { invalidArgType, invalidArgValue, outOfRange } from "../../base/errors.ts";
-import { validateBoolean, validateInteger, validateObject } from "../../base/validate.ts";
+import { validateBoolean, validateInteger, validateObject, validateString } from "../../base/validate.ts";
 import { thisThread } from "../../event_loop/thread.ts";
+import defer * as blob from "../../web/blob.ts";
+import defer * as random from "../../web/crypto/random.ts";
 import defer * as buffer from "../buffer/buffer.ts";
 import process from "../process.ts";
 import {
   abortError,
+  concat,
   decode,
   isUtf8,
   MAX_INT32,
@@ -17,7 +20,7 @@ import {
   toOptions,
   toPath,
 } from "./arguments.ts";
-import { fail, type Data, type Steps } from "./calls.ts";
+import { fail, type Data, type Path, type Steps } from "./calls.ts";
 import { descriptors } from "./tracking.ts";
 
 export const VIEWS = ["Buffer", "TypedArray", "DataView"];
@@ -27,6 +30,36 @@ const isTracking = (): boolean => !thisThread.isMain && descriptors.tracked;
 
 export function* open(path: unknown, flags?: unknown, mode?: unknown): Steps<number> {
   return yield ["open", toPath(path), toFlags(flags), toMode(mode ?? 0o666), isTracking()];
+}
+
+/** Has `create` make a file whose name is `prefix` and six random characters. */
+export function* createUnique<T>(
+  prefix: unknown,
+  given: unknown,
+  create: (path: Path, flags: string, mode: number) => Steps<T>,
+): Steps<[path: string | Buffer, file: T]> {
+  const [start, { encoding }] = [toPath(prefix, "prefix"), toOptions(given)];
+  for (;;) {
+    const suffix = buffer.Buffer.from(random.borrowRandom(6)).toString("base64url");
+    const path = buffer.Buffer.from(concat(start, suffix.slice(0, 6)));
+    try {
+      return [encoding === "buffer" ? path : path.toString(encoding ?? "utf8"), yield* create(path, "wx+", 0o600)];
+    } catch (error) {
+      if ((error as NodeJS.ErrnoException).code !== "EEXIST") throw error;
+    }
+  }
+}
+
+export function* mkstemp(prefix: unknown, options?: unknown): Steps<{ path: string | Buffer; fd: number }> {
+  const [path, fd] = yield* createUnique(prefix, options, open);
+  return { path, fd };
+}
+
+export function* openAsBlob(path: unknown, options: unknown = {}): Steps<unknown> {
+  validateObject(options, "options");
+  const { type = "" } = options as { type?: string };
+  validateString(type, "options.type");
+  return new blob.Blob([yield ["readFile", toPath(path), 0, false]], { type });
 }
 
 export function* close(fd: unknown): Steps {

@@ -37,6 +37,17 @@ function* refuseCopyIntoItself(source: Stats, from: string, to: string): Steps {
   }
 }
 
+const isWithin = (inner: string, outer: string): boolean => `${inner}/`.startsWith(`${outer}/`);
+
+/** Node does not replace a link to a directory by one that leads into or around the same. */
+function* refuseNestedLinks(wanted: string, present: string, link: string): Steps {
+  if (!(yield* stat(wanted, { throwIfNoEntry: false }))?.isDirectory()) return;
+  if (isWithin(present, wanted)) throw invalid(`cannot copy ${wanted} to a subdirectory of self ${present}`, link);
+  if (!isWithin(wanted, present)) return;
+  const summary = "Cannot overwrite symlink in subdirectory of self";
+  throw refusal("CP_SYMLINK_TO_SUBDIRECTORY", summary, "EINVAL", `cannot overwrite ${present} with ${wanted}`, link);
+}
+
 function* copy(from: string, to: string, options: Options, isRoot = false): Steps {
   if (!(yield* isWanted(from, to, options))) return;
   const look = options.dereference ? stat : lstat;
@@ -44,18 +55,24 @@ function* copy(from: string, to: string, options: Options, isRoot = false): Step
   const existing = yield* look(to, { bigint: true, throwIfNoEntry: false });
   if (isSame(source, existing)) throw invalid("src and dest cannot be the same", to);
   if (existing !== undefined && source.isDirectory() !== existing.isDirectory()) {
-    throw source.isDirectory()
-      ? refusal("CP_DIR_TO_NON_DIR", "Cannot overwrite non-directory with directory", "EISDIR", `from ${from}`, to)
-      : refusal("CP_NON_DIR_TO_DIR", "Cannot overwrite directory with non-directory", "ENOTDIR", `from ${from}`, to);
+    const [old, replacement] = source.isDirectory() ? ["non-directory", "directory"] : ["directory", "non-directory"];
+    const [kind, code] = source.isDirectory()
+      ? (["CP_DIR_TO_NON_DIR", "EISDIR"] as const)
+      : (["CP_NON_DIR_TO_DIR", "ENOTDIR"] as const);
+    const message = `cannot overwrite ${old} ${to} with ${replacement} ${from}`;
+    throw refusal(kind, `Cannot overwrite ${old} with ${replacement}`, code, message, to);
   }
+  if (isRoot && source.isDirectory()) yield* refuseCopyIntoItself(source, from, to);
   if (source.isDirectory() && !options.recursive) {
     throw refusal("EISDIR", "Path is a directory", "EISDIR", `${from} is a directory (not copied)`, from);
   }
   if (source.isSocket()) throw refusal("CP_SOCKET", "Cannot copy a socket file", "EINVAL", `from ${from}`, to);
   if (source.isFIFO()) throw refusal("CP_FIFO_PIPE", "Cannot copy a FIFO pipe", "EINVAL", `from ${from}`, to);
-  if (isRoot) {
-    if (source.isDirectory()) yield* refuseCopyIntoItself(source, from, to);
-    yield ["mkdir", path.dirname(to), 0o777, true];
+  if (isRoot) yield ["mkdir", path.dirname(to), 0o777, true];
+  // As in Node, `cpSync` merges into a directory regardless.
+  const mustBeNew = options.errorOnExist && !options.force && (options.mayWait || !source.isDirectory());
+  if (existing !== undefined && mustBeNew) {
+    throw refusal("CP_EEXIST", "Target already exists", "EEXIST", `${to} already exists`, to);
   }
 
   if (source.isDirectory()) {
@@ -65,11 +82,15 @@ function* copy(from: string, to: string, options: Options, isRoot = false): Step
     }
     if (existing === undefined) yield ["chmod", to, Number(source.mode)];
   } else if (existing !== undefined && !options.force) {
-    if (options.errorOnExist) throw refusal("CP_EEXIST", "Target already exists", "EEXIST", `${to} already exists`, to);
+    return;
   } else if (source.isSymbolicLink()) {
-    const target = yield ["readlink", from, false];
-    if (existing?.isSymbolicLink()) yield ["unlink", to];
-    yield ["symlink", options.verbatimSymlinks ? target : path.resolve(path.dirname(from), target), to];
+    const text = yield ["readlink", from, false];
+    const target = path.resolve(path.dirname(from), text);
+    if (existing?.isSymbolicLink()) {
+      yield* refuseNestedLinks(target, path.resolve(path.dirname(to), yield ["readlink", to, false]), to);
+      yield ["unlink", to];
+    }
+    yield ["symlink", options.verbatimSymlinks ? text : target, to];
   } else {
     if (existing !== undefined) yield ["unlink", to];
     yield ["copyfile", from, to, options.mode];

@@ -37,8 +37,48 @@ impl Drop for Owner {
         let address = std::ptr::from_mut(self).addr();
         let left_open: Vec<_> = owners().extract_if(.., |_, owner| *owner == address).collect();
         for (fd, _) in left_open {
+            abandon(fd);
+        }
+    }
+}
+
+/// For each descriptor that jobs on the pool are using: how many, and whether the last must close it.
+static IN_USE: Mutex<BTreeMap<RawFd, (usize, bool)>> = Mutex::new(BTreeMap::new());
+
+fn in_use() -> MutexGuard<'static, BTreeMap<RawFd, (usize, bool)>> {
+    IN_USE.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Keeps a descriptor open for a job whose thread may end first. Otherwise the job could find the
+/// number in new use, and write to another file.
+pub struct Use(RawFd);
+
+impl Use {
+    pub fn of(fd: RawFd) -> Self {
+        in_use().entry(fd).or_default().0 += 1;
+        Self(fd)
+    }
+}
+
+impl Drop for Use {
+    fn drop(&mut self) {
+        let finished = in_use()
+            .extract_if(self.0..=self.0, |_, (jobs, _)| {
+                *jobs -= 1;
+                *jobs == 0
+            })
+            .next();
+        if let Some((fd, (_, true))) = finished {
             let _ = nix::unistd::close(fd);
         }
+    }
+}
+
+/// Closes a descriptor that has lost its owner, as soon as no job is using it.
+fn abandon(fd: RawFd) {
+    let is_put_off = in_use().get_mut(&fd).map(|(_, abandoned)| *abandoned = true).is_some();
+    if !is_put_off {
+        let _ = nix::unistd::close(fd);
     }
 }
 
@@ -62,7 +102,7 @@ pub fn close(fd: RawFd) -> nix::Result<Reply> {
     nix::unistd::close(fd).map(|()| Reply::Bool(tracked))
 }
 
-/// The memory behind a `FileHandle`: its descriptor, or -1 once it has been closed. So the file is
+/// The memory behind a `FileHandle`, a `Dir` or the watching of files: its descriptor, or -1 once it has been closed. So the file is
 /// closed with the last thing that refers to it, be that an object, an isolate or an unread message.
 #[repr(align(4))]
 struct Cell([u8; 4]);
@@ -76,7 +116,7 @@ impl AsMut<[u8]> for Cell {
 impl Drop for Cell {
     fn drop(&mut self) {
         if let fd @ 0.. = take(&mut self.0) {
-            let _ = nix::unistd::close(fd);
+            abandon(fd);
         }
     }
 }

@@ -1,34 +1,31 @@
-// `fs.opendir`. Unlike Node's, a `Dir` takes the whole listing when it is opened, and holds no descriptor.
+// `fs.opendir`. Entries are read 32 KiB at a time, whatever `bufferSize` says.
 
 import { codedError, invalidThis, missingArgs } from "../../base/errors.ts";
-import { validateFunction, validateInteger } from "../../base/validate.ts";
+import { validateBoolean, validateFunction, validateInteger } from "../../base/validate.ts";
 import { nextTick } from "../../event_loop/ticks.ts";
-import { toOptions, toPath } from "./arguments.ts";
-import type { Path, Steps } from "./calls.ts";
-import type { Dirent } from "./stats.ts";
-import { list } from "./tree.ts";
-
-/** Does `action` now, and reports to `callback`, or else through a promise. */
-function report<T>(action: () => T, callback: unknown): Promise<T> | undefined {
-  if (callback !== undefined) validateFunction(callback, "callback");
-  const result = new Promise<T>((resolve) => resolve(action()));
-  if (callback === undefined) return result;
-  result.then(
-    (value) => nextTick(callback, null, value),
-    (error) => nextTick(callback, error),
-  );
-  return undefined;
-}
+import { decode, isRaw, toOptions, toPath, type Options } from "./arguments.ts";
+import { runPromise, runSync, type Path, type Steps } from "./calls.ts";
+import { Dirent } from "./stats.ts";
+import { join } from "./tree.ts";
 
 export class Dir {
-  #path: Path;
-  /** The unread entries, last first. There are none once it is closed. */
-  #entries: Dirent[] | undefined;
+  readonly #path: Path;
+  readonly #options: Options;
+  /** The directory being read, with the cell that owns its descriptor: see `descriptors.rs`. */
+  #current: { path: Path; cell: Int32Array } | undefined;
+  /** The unread entries of the last batch, last first. */
+  #entries: Dirent[] = [];
+  #subdirectories: Path[] = [];
+  #closed = false;
+  /** The asynchronous calls that have not finished, and the last of them. */
+  #pending = 0;
+  #last: Promise<unknown> | undefined;
 
-  constructor(path: Path, entries: Dirent[]) {
-    if (path === undefined) throw missingArgs("path");
+  constructor(handle: ArrayBufferLike, path: Path, options: Options) {
+    if (handle === undefined) throw missingArgs("handle");
+    this.#current = { path, cell: new Int32Array(handle) };
     this.#path = path;
-    this.#entries = entries.reverse();
+    this.#options = options;
   }
 
   get path(): Path {
@@ -36,49 +33,104 @@ export class Dir {
     return this.#path;
   }
 
-  #open(): Dirent[] {
-    if (this.#entries === undefined) throw codedError(Error, "ERR_DIR_CLOSED", "Directory handle was closed");
-    return this.#entries;
+  #checkOpen(): void {
+    if (this.#closed) throw codedError(Error, "ERR_DIR_CLOSED", "Directory handle was closed");
+  }
+
+  *#read(): Steps<Dirent | null> {
+    this.#checkOpen();
+    const { encoding, recursive } = this.#options;
+    while (this.#entries.length === 0) {
+      if (this.#current === undefined) {
+        const path = this.#subdirectories.pop();
+        if (path === undefined) return null;
+        this.#current = { path, cell: new Int32Array(yield ["opendir", path]) };
+      }
+      const { path, cell } = this.#current;
+      const batch = yield ["entries", cell[0], isRaw(encoding)];
+      if (batch === undefined) yield* this.#release();
+      for (let i = (batch?.length ?? 0) - 2; i >= 0; i -= 2) {
+        const entry = new Dirent(decode(batch[i], encoding), batch[i + 1], path);
+        this.#entries.push(entry);
+        if (recursive && entry.isDirectory()) this.#subdirectories.push(join(path, decode(batch[i], "buffer")));
+      }
+    }
+    return this.#entries.pop()!;
+  }
+
+  *#release(): Steps {
+    const cell = this.#current?.cell;
+    this.#current = undefined;
+    if (cell !== undefined) yield ["closeHandle", cell];
+  }
+
+  *#close(mayBeClosed: boolean): Steps {
+    if (!mayBeClosed) this.#checkOpen();
+    this.#closed = true;
+    this.#entries = [];
+    yield* this.#release();
+  }
+
+  #now<T>(steps: Steps<T>): T {
+    if (this.#pending === 0) return runSync(steps);
+    const message = "Cannot do synchronous work on directory handle with concurrent asynchronous operations";
+    throw codedError(Error, "ERR_DIR_CONCURRENT_OPERATION", message);
+  }
+
+  /** Runs `steps` after the calls before it, and reports to `callback`, or else through a promise. */
+  #inTurn<T>(steps: Steps<T>, callback?: unknown): Promise<T> | undefined {
+    if (callback !== undefined) validateFunction(callback, "callback");
+    const run = () => runPromise(steps).finally(() => this.#pending--);
+    const result = (this.#last = this.#pending++ === 0 ? run() : this.#last!.then(run, run));
+    if (callback === undefined) return result;
+    result.then(
+      (value) => nextTick(callback, null, value),
+      (error) => nextTick(callback, error),
+    );
+    return undefined;
   }
 
   readSync(): Dirent | null {
-    return this.#open().pop() ?? null;
+    return this.#now(this.#read());
   }
 
   closeSync(): void {
-    this.#open();
-    this.#entries = undefined;
+    this.#now(this.#close(false));
   }
 
   read(callback?: unknown): Promise<Dirent | null> | undefined {
-    return report(() => this.readSync(), callback);
+    return this.#inTurn(this.#read(), callback);
   }
 
   close(callback?: unknown): Promise<void> | undefined {
-    return report(() => this.closeSync(), callback);
+    return this.#inTurn(this.#close(false), callback);
   }
 
-  async *[Symbol.asyncIterator](): AsyncGenerator<Dirent> {
+  async *entries(): AsyncGenerator<Dirent> {
     try {
-      for (let entry; (entry = this.readSync()) !== null;) yield entry;
+      for (let entry; (entry = (this.#pending === 0 && this.#entries.pop()) || (await this.read()));) yield entry;
     } finally {
-      this.#entries = undefined;
+      await this[Symbol.asyncDispose]();
     }
   }
 
+  [Symbol.asyncIterator](): AsyncGenerator<Dirent> {
+    return this.entries();
+  }
+
   [Symbol.dispose](): void {
-    this.#entries = undefined;
+    this.#now(this.#close(true));
   }
 
   async [Symbol.asyncDispose](): Promise<void> {
-    this.#entries = undefined;
+    await this.#inTurn(this.#close(true));
   }
 }
 
 export function* opendir(path: unknown, given?: unknown): Steps<Dir> {
   const directory = toPath(path);
-  const { bufferSize = 32, encoding, recursive } = toOptions(given);
+  const { bufferSize = 32, encoding, recursive = false } = toOptions(given);
   validateInteger(bufferSize, "options.bufferSize", 1, 2 ** 32 - 1);
-  const entries = yield* list("opendir", directory, { encoding, recursive, withFileTypes: true });
-  return new Dir(directory, entries as Dirent[]);
+  validateBoolean(recursive, "options.recursive");
+  return new Dir(yield ["opendir", directory], directory, { encoding, recursive });
 }

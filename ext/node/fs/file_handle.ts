@@ -1,6 +1,6 @@
 // `FileHandle`. Its descriptor is kept in a cell that closes it when dropped: see `descriptors.rs`.
 
-import { invalidArgType } from "../../base/errors.ts";
+import { codedError, invalidArgType } from "../../base/errors.ts";
 import { markPlatformObject, type PlatformType } from "../../base/platform_object.ts";
 import { nextTick } from "../../event_loop/ticks.ts";
 import defer * as webStreams from "../../web/streams.ts";
@@ -22,11 +22,13 @@ export class FileHandle extends EventEmitter {
   /** Absent once the handle has begun to close, or has been transferred. */
   #cell: Int32Array | undefined;
   #pending = new Set<Promise<unknown>>();
+  #hasWebStream = false;
   #closed: Promise<void> | undefined;
 
   static readonly type: PlatformType<FileHandle, ArrayBufferLike> = {
     name: "FileHandle",
-    canTransfer: (handle) => handle.#cell !== undefined && handle.#pending.size === 0 && !streamsOf.get(handle)?.size,
+    canTransfer: (handle) =>
+      handle.#cell !== undefined && handle.#pending.size === 0 && !handle.#hasWebStream && !streamsOf.get(handle)?.size,
     transfer(handle) {
       const data = handle.#cell!.buffer;
       handle.#cell = undefined;
@@ -129,17 +131,35 @@ export class FileHandle extends EventEmitter {
   }
 
   readableWebStream({ autoClose = false } = {}) {
-    const release = () => (autoClose ? this.close() : undefined);
-    const pull = async (controller: any) => {
-      const request = controller.byobRequest;
-      const { bytesRead } = await this.read(request.view);
-      if (bytesRead === 0) {
-        await release();
-        controller.close();
-      }
-      request.respond(bytesRead);
+    if (this.#cell === undefined || this.#hasWebStream) {
+      const state = this.#cell === undefined ? "closed" : "locked";
+      throw codedError(Error, "ERR_INVALID_STATE", `Invalid state: The FileHandle is ${state}`);
+    }
+    this.#hasWebStream = true;
+    let isOver = false;
+    let reading: Promise<{ bytesRead: number }> | undefined;
+    const end = (controller: any) => {
+      if (isOver) return;
+      isOver = true;
+      controller.close();
+      controller.byobRequest?.respond(0);
     };
-    return new webStreams.ReadableStream({ type: "bytes", autoAllocateChunkSize: WEB_CHUNK, pull, cancel: release });
+    const release = () => (autoClose ? this.close() : undefined);
+    return new webStreams.ReadableStream({
+      type: "bytes",
+      autoAllocateChunkSize: WEB_CHUNK,
+      start: (controller: any) => this.once("close", () => Promise.allSettled([reading]).then(() => end(controller))),
+      pull: async (controller: any) => {
+        const { bytesRead } = this.#cell ? await (reading = this.read(controller.byobRequest.view)) : { bytesRead: 0 };
+        if (bytesRead > 0) return isOver || controller.byobRequest.respond(bytesRead);
+        end(controller);
+        return release();
+      },
+      cancel: () => {
+        isOver = true;
+        return release();
+      },
+    });
   }
 
   readLines(options?: object) {
@@ -169,6 +189,11 @@ function* release(cell: Int32Array): Steps {
 
 export function* open(path: unknown, flags?: unknown, mode?: unknown): Steps<FileHandle> {
   return new FileHandle(yield ["openHandle", toPath(path), toFlags(flags), toMode(mode ?? 0o666)]);
+}
+
+export function* mkstemp(prefix: unknown, options?: unknown): Steps<{ path: string | Buffer; handle: FileHandle }> {
+  const [path, handle] = yield* contents.createUnique(prefix, options, open);
+  return { path, handle };
 }
 
 function chunksOf(data: any): Iterable<unknown> | AsyncIterable<unknown> {

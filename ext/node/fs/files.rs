@@ -4,12 +4,13 @@ use std::fs::{File, Metadata};
 use std::io::{self, Read, Write};
 use std::mem::ManuallyDrop;
 use std::os::fd::{AsFd, AsRawFd, BorrowedFd, FromRawFd, OwnedFd};
-use std::os::unix::fs::{FileExt, MetadataExt};
+use std::os::unix::fs::{FileExt, FileTypeExt, MetadataExt};
 use std::path::{Path, PathBuf};
 use std::time::UNIX_EPOCH;
 
 use nix::errno::Errno;
 use nix::fcntl::{self, OFlag};
+use nix::poll::{PollFd, PollFlags, poll};
 use nix::sys::stat::Mode;
 use weft_base::Exception;
 
@@ -42,13 +43,36 @@ pub fn read_into(fd: BorrowedFd, memory: *mut [u8], position: i64) -> nix::Resul
     read_raw(fd, memory, position).map(|count| Reply::Number(count as f64))
 }
 
+/// Reads once into the spare room of `bytes`.
+fn read_more(fd: BorrowedFd, bytes: &mut Vec<u8>, length: usize, position: i64) -> nix::Result<usize> {
+    bytes.try_reserve_exact(length).map_err(|_| Errno::ENOMEM)?;
+    let room = std::ptr::slice_from_raw_parts_mut(bytes.spare_capacity_mut().as_mut_ptr().cast(), length);
+    let count = read_raw(fd, room, position)?;
+    // SAFETY: the system wrote that many bytes.
+    unsafe { bytes.set_len(bytes.len() + count) };
+    Ok(count)
+}
+
 pub fn read(fd: BorrowedFd, length: usize, position: i64) -> nix::Result<Reply> {
     let mut bytes = Vec::new();
-    bytes.try_reserve_exact(length).map_err(|_| Errno::ENOMEM)?;
-    let count = read_raw(fd, std::ptr::slice_from_raw_parts_mut(bytes.as_mut_ptr(), length), position)?;
-    // SAFETY: the system wrote that many bytes.
-    unsafe { bytes.set_len(count) };
+    read_more(fd, &mut bytes, length, position)?;
+    bytes.shrink_to_fit();
     Ok(Reply::Bytes(bytes))
+}
+
+/// Reads what a pipe, a socket or a terminal has, or fails with `EAGAIN`. Unlike `O_NONBLOCK`, this
+/// changes nothing for the other processes that share it.
+pub fn read_available(fd: BorrowedFd, memory: *mut [u8]) -> nix::Result<Reply> {
+    let vector = libc::iovec { iov_base: memory.cast(), iov_len: memory.len() };
+    // SAFETY: the caller passes writable memory that outlives this call.
+    match Errno::result(unsafe { libc::preadv2(fd.as_raw_fd(), &raw const vector, 1, -1, libc::RWF_NOWAIT) }) {
+        // Terminals and named pipes refuse the flag.
+        Err(Errno::EOPNOTSUPP | Errno::ENOSYS) => match poll(&mut [PollFd::new(fd, PollFlags::POLLIN)], 0u8)? {
+            0 => Err(Errno::EAGAIN),
+            _ => read_into(fd, memory, -1),
+        },
+        count => count.map(|count| Reply::Number(count as f64)),
+    }
 }
 
 pub fn write(fd: BorrowedFd, data: &[u8], position: i64) -> io::Result<Reply> {
@@ -92,12 +116,15 @@ pub fn read_all(source: &Source, as_text: bool) -> Outcome {
         )),
     };
     source.with(|file| {
-        let size =
-            check(nix::sys::stat::fstat(file).map_err(|error| Exception::system(error, "fstat"))?.st_size as u64)?;
+        let status = nix::sys::stat::fstat(file).map_err(|error| Exception::system(error, "fstat"))?;
+        let size = check(status.st_size as u64)?;
         let mut bytes = Vec::new();
-        bytes.try_reserve_exact(size).map_err(|_| Exception::system(Errno::ENOMEM, "read"))?;
-        check(file.take(MAX_FILE_SIZE + 1).read_to_end(&mut bytes).map_err(|error| Exception::system(error, "read"))?
-            as u64)?;
+        // Asking for one byte more finds the end of an ordinary file in the same call.
+        let first = if size == 0 { Ok(0) } else { read_more(file.as_fd(), &mut bytes, size + 1, -1) };
+        if size == 0 || first.map_err(|error| Exception::system(error, "read"))? != size {
+            file.take(MAX_FILE_SIZE + 1).read_to_end(&mut bytes).map_err(|error| Exception::system(error, "read"))?;
+            check(bytes.len() as u64)?;
+        }
         Ok(if as_text { Reply::Text(bytes) } else { Reply::Bytes(bytes) })
     })
 }
@@ -125,6 +152,14 @@ pub fn file_system_status(path: &Path, big: bool) -> nix::Result<Reply> {
         [kind, it.block_size(), it.fragment_size(), it.blocks(), free, available, it.files(), it.files_free()],
         big,
     ))
+}
+
+/// A pipe or a socket has no path but the link by which it was reached, such as `/dev/stdin`.
+pub fn real_path(path: &Path) -> io::Result<PathBuf> {
+    std::fs::canonicalize(path).or_else(|error| match std::fs::metadata(path).map(|found| found.file_type()) {
+        Ok(kind) if kind.is_fifo() || kind.is_socket() => std::path::absolute(path),
+        _ => Err(error),
+    })
 }
 
 /// Unlike `std::fs::copy`, it can refuse to overwrite, and does not empty a file copied onto itself.

@@ -3,6 +3,7 @@
 pub(crate) mod descriptors;
 mod files;
 mod tree;
+mod watch;
 
 use std::fs;
 use std::io;
@@ -43,9 +44,15 @@ fn op_fs<'s>(
     let result = match (token, name, args.view(1)) {
         (0, "read", Some(memory)) => outcome("read", files::read_into(args.fd(0), memory, args.integer(2))),
         (0, "write", _) => args.with_bytes(1, |data| outcome("write", files::write(args.fd(0), data, args.integer(2)))),
+        (0, "readAvailable", Some(memory)) => outcome("read", files::read_available(args.fd(0), memory)),
+        (0, "readFile", _) => files::read_all(&files::Source::of(&args, args.integer(1), 0o666), args.flag(2)),
         _ => {
+            let in_use = (token != 0 && a.is_number()).then(|| descriptors::Use::of(args.fd(0).as_raw_fd()));
             let job = prepare(name, &args, owner);
-            return blocking::run(scope, token, job);
+            return blocking::run(scope, token, move || {
+                let _in_use = in_use;
+                job()
+            });
         }
     };
     settle(scope, result)
@@ -110,6 +117,7 @@ fn prepare(name: &str, args: &Args, owner: Option<std::sync::Arc<Owner>>) -> Job
             let length = args.view(1).map_or(0, <*mut [u8]>::len);
             job("read", move || files::read(fd, length, c))
         }
+        "readChunk" => job("read", move || files::read(fd, b as usize, c)),
         "write" => {
             let data = args.bytes(1);
             job("write", move || files::write(fd, &data, c))
@@ -148,7 +156,7 @@ fn prepare(name: &str, args: &Args, owner: Option<std::sync::Arc<Owner>>) -> Job
         "symlink" => on_paths("symlink", args, |from, to| unix::symlink(from, to)),
         "copyfile" => on_paths("copyfile", args, move |from, to| files::copy(from, to, c)),
         "readlink" => on_path("readlink", args, move |path| fs::read_link(path).map(name_reply)),
-        "realpath" => on_path("realpath", args, move |path| fs::canonicalize(path).map(name_reply)),
+        "realpath" => on_path("realpath", args, move |path| files::real_path(path).map(name_reply)),
         "unlink" => on_path("unlink", args, |path| fs::remove_file(path)),
         "rmdir" => on_path("rmdir", args, |path| fs::remove_dir(path)),
         "rm" => on_path("rm", args, |path| fs::remove_dir_all(path)),
@@ -156,7 +164,16 @@ fn prepare(name: &str, args: &Args, owner: Option<std::sync::Arc<Owner>>) -> Job
         "mkdir" => on_path("mkdir", args, move |path| unistd::mkdir(path, mode)),
         "mkdtemp" => on_path("mkdtemp", args, move |template| unistd::mkdtemp(template).map(name_reply)),
         "scandir" => on_path("scandir", args, move |path| tree::list(path, first_flag, second_flag)),
-        "opendir" => on_path("opendir", args, move |path| tree::list(path, first_flag, second_flag)),
+        "opendir" => {
+            on_path("opendir", args, |path| files::open(path, libc::O_DIRECTORY.into(), 0).map(descriptors::handle))
+        }
+        "entries" => job("readdir", move || tree::next_entries(fd, first_flag)),
+        "inotify" => job("watch", watch::start),
+        "watch" => {
+            let inotify = args.fd(1);
+            on_path("watch", args, move |path| watch::add(inotify, path, c as u32))
+        }
+        "unwatch" => job("watch", move || watch::remove(fd, b as i32)),
         "sleep" => {
             let time = Duration::from_millis(args.integer(0).unsigned_abs());
             Box::new(move || {

@@ -1,6 +1,17 @@
 // The operations whose three styles differ in nothing but how they return.
 
-import { appendFile, close, fdatasync, fsync, ftruncate, open, readFile, truncate, writeFile } from "./contents.ts";
+import {
+  appendFile,
+  close,
+  fdatasync,
+  fsync,
+  ftruncate,
+  mkstemp,
+  open,
+  readFile,
+  truncate,
+  writeFile,
+} from "./contents.ts";
 import defer * as copying from "./copy.ts";
 import defer * as directory from "./dir.ts";
 import * as metadata from "./metadata.ts";
@@ -40,4 +51,4 @@ export const onPaths = {
 };
 
 /** In the promise style, these are a `FileHandle`'s. */
-export const onDescriptors = { close, fchmod, fchown, fdatasync, fstat, fsync, ftruncate, futimes, open };
+export const onDescriptors = { close, fchmod, fchown, fdatasync, fstat, fsync, ftruncate, futimes, mkstemp, open };

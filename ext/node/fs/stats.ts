@@ -6,6 +6,7 @@ const { S_IFBLK, S_IFCHR, S_IFDIR, S_IFIFO, S_IFLNK, S_IFMT, S_IFREG, S_IFSOCK }
 
 /** The bits of a mode, by the `UV_DIRENT_*` constant. */
 const FORMATS = [0, S_IFREG, S_IFDIR, S_IFLNK, S_IFIFO, S_IFSOCK, S_IFCHR, S_IFBLK];
+export const kindOf = (mode: number): number => FORMATS.indexOf(mode & S_IFMT);
 const FORMAT = Symbol("format");
 
 abstract class Typed {
@@ -107,7 +108,11 @@ for (const time of TIMES) {
 }
 
 export class Stats extends Status<number> {
-  constructor(fields: number[] = []) {
+  constructor(first?: number[] | number, ...rest: number[]) {
+    // A program passes the ten fields one by one, and then each time in milliseconds.
+    const fields = Array.isArray(first)
+      ? first
+      : [first!, ...rest].flatMap((field, index) => (index < 10 ? field : [0, field * 1e6]));
     super(fields);
     this.atimeMs = fields[10] * 1e3 + fields[11] / 1e6;
     this.mtimeMs = fields[12] * 1e3 + fields[13] / 1e6;

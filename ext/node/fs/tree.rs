@@ -1,12 +1,16 @@
 //! Listing and making directories.
 
+use std::ffi::OsStr;
 use std::fs::{self, FileType};
 use std::io;
+use std::os::fd::{AsRawFd, BorrowedFd};
+use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::FileTypeExt;
 use std::path::Path;
 
 use nix::errno::Errno;
-use nix::sys::stat::Mode;
+use nix::fcntl::AtFlags;
+use nix::sys::stat::{Mode, fstatat};
 
 use crate::call::Reply;
 
@@ -35,6 +39,34 @@ pub fn list(directory: &Path, raw: bool, with_kinds: bool) -> io::Result<Reply> 
     Ok(Reply::List(
         entries.into_iter().flat_map(|(name, kind)| [Some(Reply::name(name, raw)), kind]).flatten().collect(),
     ))
+}
+
+/// The next entries of an open directory, as [`list`] gives them with kinds but unsorted. Nothing at its end.
+pub fn next_entries(directory: BorrowedFd, raw: bool) -> nix::Result<Reply> {
+    const NAME: usize = std::mem::offset_of!(libc::dirent64, d_name);
+    const LENGTH: usize = std::mem::offset_of!(libc::dirent64, d_reclen);
+    const KIND: usize = std::mem::offset_of!(libc::dirent64, d_type);
+    const KINDS: [u8; 7] =
+        [libc::DT_REG, libc::DT_DIR, libc::DT_LNK, libc::DT_FIFO, libc::DT_SOCK, libc::DT_CHR, libc::DT_BLK];
+    let mut batch = vec![0u8; 32 << 10];
+    // SAFETY: the call writes at most the length that it is given.
+    let count = unsafe { libc::syscall(libc::SYS_getdents64, directory.as_raw_fd(), batch.as_mut_ptr(), batch.len()) };
+    let mut rest = &batch[..Errno::result(count)? as usize];
+    let mut entries = Vec::new();
+    while rest.len() > NAME {
+        let record;
+        (record, rest) = rest.split_at(u16::from_ne_bytes([rest[LENGTH], rest[LENGTH + 1]]).into());
+        let name = OsStr::from_bytes(record[NAME..].split(|byte| *byte == 0).next().unwrap_or_default());
+        if name == "." || name == ".." {
+            continue;
+        }
+        // Some file systems leave the kind out. It is the top four bits of a mode.
+        let status = || fstatat(directory, name, AtFlags::AT_SYMLINK_NOFOLLOW).map(|it| (it.st_mode >> 12) as u8);
+        let kind = if record[KIND] == libc::DT_UNKNOWN { status().unwrap_or_default() } else { record[KIND] };
+        let kind = KINDS.iter().position(|known| *known == kind).map_or(0, |index| index + 1);
+        entries.extend([Reply::name(name, raw), Reply::Number(kind as f64)]);
+    }
+    Ok(if count == 0 { Reply::Nothing } else { Reply::List(entries) })
 }
 
 /// Makes `path` and its missing parents. Returns the first directory that it made.

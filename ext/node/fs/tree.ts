@@ -26,12 +26,12 @@ export function join(directory: Path, name: Path): Path {
   return concat(last === undefined || last === "/" || last === 0x2f ? directory : concat(directory, "/"), name);
 }
 
-export function* list(call: "scandir" | "opendir", root: Path, options: Options): Steps<(Name | Dirent)[]> {
+function* list(root: Path, options: Options): Steps<(Name | Dirent)[]> {
   const { encoding, recursive, withFileTypes } = options;
   validateBoolean(recursive ?? false, "options.recursive");
   const raw = isRaw(encoding);
   if (!recursive && !withFileTypes) {
-    const names = yield [call, root, raw, false];
+    const names = yield ["scandir", root, raw, false];
     return raw ? names.map((name: ArrayBuffer) => decode(name, encoding)) : names;
   }
   const found = [];
@@ -39,7 +39,7 @@ export function* list(call: "scandir" | "opendir", root: Path, options: Options)
   const directories: Path[] = [""];
   for (const directory of directories) {
     const parent = directory === "" ? root : join(root, directory);
-    const listing = yield [call, parent, raw, true];
+    const listing = yield ["scandir", parent, raw, true];
     for (let i = 0; i < listing.length; i += 2) {
       const relative = recursive ? join(directory, decode(listing[i], "buffer")) : "";
       if (withFileTypes) found.push(new Dirent(decode(listing[i], encoding), listing[i + 1], parent));
@@ -51,7 +51,7 @@ export function* list(call: "scandir" | "opendir", root: Path, options: Options)
 }
 
 export function* readdir(path: unknown, options?: unknown): Steps<(Name | Dirent)[]> {
-  return yield* list("scandir", toPath(path), toOptions(options));
+  return yield* list(toPath(path), toOptions(options));
 }
 
 export function* mkdir(path: unknown, options?: any): Steps<string | undefined> {
@@ -71,6 +71,14 @@ function nameReader(call: "readlink" | "realpath" | "mkdtemp", locate: (path: un
 export const readlink = nameReader("readlink", toPath);
 export const realpath = nameReader("realpath", (path) => toPath(path) || ".");
 export const mkdtemp = nameReader("mkdtemp", (prefix) => concat(toPath(prefix, "prefix"), "XXXXXX"));
+
+/** `mkdtemp`, with the means to remove the directory wherever the process has gone meanwhile. */
+export function* mkdtempDisposable(prefix: unknown, options: unknown, dispose: symbol, run: (steps: Steps) => unknown) {
+  const path = yield* mkdtemp(prefix, options);
+  const absolute = yield* realpath(path, "buffer");
+  const remove = () => run(rm(absolute, { recursive: true, force: true }));
+  return { path, remove, [dispose]: remove };
+}
 
 export function* rename(from: unknown, to: unknown): Steps {
   yield ["rename", toPath(from, "oldPath"), toPath(to, "newPath")];
