@@ -44,6 +44,7 @@ fn main() {
         eprintln!("weft: {error}");
         1
     });
+    weft_node::restore_terminals();
     // SAFETY: `_exit` has no preconditions. Unlike `exit`, it runs no destructor under the feet of
     // threads that are still running. All output was written unbuffered.
     unsafe { libc::_exit(code) }

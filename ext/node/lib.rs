@@ -18,6 +18,7 @@ mod vm;
 mod zlib;
 
 pub use flags::Flags;
+pub use process::restore_terminals;
 
 /// Where this crate's TypeScript is.
 pub const SOURCES: &str = env!("CARGO_MANIFEST_DIR");

@@ -1,14 +1,13 @@
-//! Waiting for input and for signals. Such a wait may never end, so it stays off the blocking pool.
+//! Waiting for signals. Such a wait may never end, so it stays off the blocking pool.
 
 use std::collections::BTreeMap;
 use std::io::{self, Read};
-use std::os::fd::{BorrowedFd, IntoRawFd};
+use std::os::fd::IntoRawFd;
 use std::sync::atomic::{AtomicI32, Ordering::SeqCst};
 use std::sync::{Mutex, PoisonError};
 
 use deno_core::v8;
 use nix::errno::Errno;
-use nix::poll::PollFlags;
 use nix::sys::signal::{SaFlags, SigAction, SigHandler, SigSet, Signal, sigaction};
 use weft_event_loop::thread::{Token, Waker};
 
@@ -18,16 +17,6 @@ fn spawn(body: impl FnOnce() + Send + 'static) -> io::Result<()> {
 
 fn wake(waker: &Waker) {
     waker.complete(Box::new(|scope| v8::undefined(scope).into()));
-}
-
-/// Completes `token` once a read of `fd` would not block. It takes no input, so a program that has
-/// stopped reading leaves it all to the next reader.
-pub fn when_readable(fd: BorrowedFd<'static>, token: Token) -> io::Result<()> {
-    let waker = Waker::new(token);
-    spawn(move || {
-        super::wait_for(fd, PollFlags::POLLIN);
-        wake(&waker);
-    })
 }
 
 static WATCHERS: Mutex<BTreeMap<i32, Waker>> = Mutex::new(BTreeMap::new());
@@ -74,6 +63,7 @@ pub fn watch_signal(number: i32, token: Token) -> io::Result<()> {
     unsafe { sigaction(signal, &SigAction::new(handler, SaFlags::SA_RESTART, SigSet::empty())) }?;
     if token == 0 {
         watchers.remove(&number);
+        super::terminal::on_unhandled(signal)?;
     } else {
         watchers.insert(number, Waker::new(token));
     }

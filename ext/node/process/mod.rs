@@ -1,6 +1,7 @@
 //! The op of `node:process` and `node:tty`. `ops.d.ts` lists the calls.
 
 mod events;
+mod terminal;
 
 use std::io::IsTerminal;
 use std::os::fd::{AsRawFd, BorrowedFd};
@@ -15,6 +16,8 @@ use nix::unistd;
 use weft_base::{Exception, settle};
 
 use crate::call::{Args, Outcome, Reply, outcome, unknown};
+
+pub use terminal::restore_terminals;
 
 pub const OPS: &[OpDecl] = &[op_process()];
 
@@ -62,10 +65,13 @@ fn call(name: &str, args: &Args) -> Outcome {
         "kill" => Ok(Reply::Number(
             Errno::result(unsafe { libc::kill(a as _, b as _) }).map_or_else(|errno| -(errno as i32), |_| 0).into(),
         )),
-        "abort" => std::process::abort(),
+        "abort" => {
+            restore_terminals();
+            std::process::abort()
+        }
         "isatty" => Ok(Reply::Bool(args.fd(0).is_terminal())),
-        "windowSize" => Ok(window_size(args.fd(0))),
-        "whenReadable" => outcome("pthread_create", events::when_readable(args.fd(0), b as _)),
+        "windowSize" => Ok(terminal::window_size(args.fd(0))),
+        "setRawMode" => outcome("setRawMode", terminal::set_raw_mode(args.fd(0), args.flag(1))),
         "watchSignal" => outcome("uv_signal_start", events::watch_signal(a as _, b as _)),
         _ => unknown(name),
     }
@@ -107,11 +113,4 @@ fn usage(it: Usage) -> Reply {
     let messages = [it.ipc_sends(), it.ipc_receives(), it.signals()];
     let switches = [it.voluntary_context_switches(), it.involuntary_context_switches()];
     Reply::integers([&times[..], &memory, &paging, &messages, &switches].concat(), false)
-}
-
-fn window_size(fd: BorrowedFd) -> Reply {
-    let mut size = libc::winsize { ws_row: 0, ws_col: 0, ws_xpixel: 0, ws_ypixel: 0 };
-    // SAFETY: this request writes one `winsize`. If it fails, the size stays 0 by 0.
-    unsafe { libc::ioctl(fd.as_raw_fd(), libc::TIOCGWINSZ, &raw mut size) };
-    Reply::integers([size.ws_col, size.ws_row], false)
 }

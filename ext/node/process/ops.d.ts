@@ -11,10 +11,10 @@ declare module "ext:ops" {
   export function op_process(name: "isatty", fd: number): boolean;
   /** Returns 0, or the negated error number. */
   export function op_process(name: "kill", pid: number, signal: number): number;
+  export function op_process(name: "setRawMode", fd: number, raw: boolean): void;
   export function op_process(name: "umask", mask: number): number;
   export function op_process(name: "usage", ofThread: boolean): number[];
   export function op_process(name: "watchSignal", signal: number, token: number): void;
-  export function op_process(name: "whenReadable", fd: number, token: number): void;
   export function op_process(name: "windowSize", fd: number): [columns: number, rows: number];
   export function op_process(name: "write", fd: number, data: string | Uint8Array): void;
 }

@@ -1,27 +1,30 @@
-// Streams that read a descriptor which may stay silent for ever: a pipe or a terminal.
+// Streams that read a descriptor which may stay silent for ever, and which other processes may share: a pipe, a
+// socket or a terminal. They leave it blocking, and take nothing from it while they are paused.
 
-import { op_fs, op_process } from "ext:ops";
-import { notSupported } from "../../base/errors.ts";
-import type { Hold } from "../../event_loop/liveness.ts";
-import { offload } from "../../event_loop/loop.ts";
+import { op_process } from "ext:ops";
+import { Watcher } from "../../event_loop/reactor.ts";
+import { nextTick } from "../../event_loop/ticks.ts";
 import { Buffer } from "../buffer/buffer.ts";
+import { callSync } from "../fs/calls.ts";
 import { Readable } from "../stream/readable.ts";
+import { toTerminalFd } from "./descriptor.ts";
 
 const CHUNK = 64 * 1024;
 
 /** It keeps its thread alive only while it waits for input that the program wants. */
 export class Input extends (Readable as unknown as typeof import("node:stream").Readable) {
   readonly fd: number;
-  #scratch = Buffer.allocUnsafeSlow(CHUNK);
-  #waiting: Hold | undefined;
-  #referenced = true;
+  bytesRead = 0;
+  readonly #watcher: Watcher;
+  #scratch: Buffer | undefined;
   /** The stream has asked for a chunk, and has not got it yet. */
   #asked = false;
   #paused = false;
 
-  constructor(fd: number) {
-    super({ highWaterMark: CHUNK });
+  constructor(fd: number, options?: object) {
+    super({ highWaterMark: CHUNK, ...options });
     this.fd = fd;
+    this.#watcher = new Watcher(fd, () => this.#take());
     this.on("pause", () => this.#setPaused(true));
     this.on("resume", () => this.#setPaused(false));
   }
@@ -44,14 +47,12 @@ export class Input extends (Readable as unknown as typeof import("node:stream").
   }
 
   ref(): this {
-    this.#referenced = true;
-    this.#update();
+    this.#watcher.referenced = true;
     return this;
   }
 
   unref(): this {
-    this.#referenced = false;
-    this.#update();
+    this.#watcher.referenced = false;
     return this;
   }
 
@@ -61,28 +62,28 @@ export class Input extends (Readable as unknown as typeof import("node:stream").
   }
 
   #update(): void {
-    const wanted = this.#asked && !this.#paused;
-    if (wanted)
-      this.#waiting ??= offload(
-        (token) => op_process("whenReadable", this.fd, token),
-        () => this.#take(),
-      );
-    if (this.#waiting) this.#waiting.referenced = wanted && this.#referenced;
+    try {
+      this.#watcher.reading = this.#asked && !this.#paused;
+    } catch (error) {
+      this.destroy(error as Error);
+    }
   }
 
   #take(): void {
-    this.#waiting = undefined;
-    if (!this.#asked || this.#paused) return;
+    const scratch = (this.#scratch ??= Buffer.allocUnsafeSlow(CHUNK));
     let count;
     try {
-      count = op_fs(0, "read", this.fd, this.#scratch, -1) as number;
+      count = callSync(["readAvailable", this.fd, scratch]);
     } catch (error) {
-      if ((error as NodeJS.ErrnoException).code === "EAGAIN") this.#update();
-      else this.destroy(error as Error);
+      if ((error as NodeJS.ErrnoException).code !== "EAGAIN") this.destroy(error as Error);
       return;
     }
     this.#asked = false;
-    this.push(count === 0 ? null : Buffer.from(this.#scratch.subarray(0, count)));
+    this.bytesRead += count;
+    // A flowing stream asks again before the next turn, and the watch is then spared two system calls.
+    nextTick(() => nextTick(() => this.#update()));
+    if (count === CHUNK) this.#scratch = undefined;
+    this.push(count === 0 ? null : count === CHUNK ? scratch : Buffer.from(scratch.subarray(0, count)));
   }
 }
 
@@ -90,8 +91,18 @@ export class ReadStream extends Input {
   isTTY = true;
   isRaw = false;
 
-  setRawMode(raw: boolean): this {
-    if (raw) throw notSupported("A terminal's raw mode");
+  constructor(fd: number, options?: object) {
+    // With no room to read ahead, what is typed for the next program stays in the terminal.
+    super(toTerminalFd(fd), { highWaterMark: 0, ...options });
+  }
+
+  setRawMode(raw: unknown): this {
+    try {
+      op_process("setRawMode", this.fd, Boolean(raw));
+      this.isRaw = Boolean(raw);
+    } catch (error) {
+      this.emit("error", error);
+    }
     return this;
   }
 }

@@ -2,11 +2,15 @@
 
 import { op_process } from "ext:ops";
 import { validateInteger } from "../../base/validate.ts";
+import { thisThread } from "../../event_loop/thread.ts";
 import defer * as buffer from "../buffer/buffer.ts";
+import process from "../process.ts";
 import defer * as environment from "../process/env.ts";
 import { emitOutput } from "../process/stdio.ts";
+import defer * as cursor from "../readline/cursor.ts";
 import { Writable } from "../stream/writable.ts";
 import defer * as colors from "./colors.ts";
+import { toTerminalFd } from "./descriptor.ts";
 
 type Done = (error?: Error | null) => void;
 
@@ -50,16 +54,35 @@ export class Output extends (Writable as unknown as typeof import("node:stream")
 
 export class WriteStream extends Output {
   isTTY = true;
-  columns: number;
-  rows: number;
 
   constructor(fd: number) {
-    super(fd);
-    [this.columns, this.rows] = op_process("windowSize", fd);
+    super(toTerminalFd(fd));
+    if (!thisThread.isMain) return;
+    // Only while someone listens, as a listener for a signal rules out the report of a deadlock.
+    const onSignal = () => this.emit("resize");
+    const isAlone = (name: unknown) => name === "resize" && this.listenerCount(name) === 0;
+    this.on("newListener", (name) => isAlone(name) && process.on("SIGWINCH", onSignal));
+    this.on("removeListener", (name) => isAlone(name) && process.off("SIGWINCH", onSignal));
+  }
+
+  get columns(): number {
+    return op_process("windowSize", this.fd)[0];
+  }
+
+  set columns(value: number) {
+    Object.defineProperty(this, "columns", { value, writable: true, enumerable: true, configurable: true });
+  }
+
+  get rows(): number {
+    return op_process("windowSize", this.fd)[1];
+  }
+
+  set rows(value: number) {
+    Object.defineProperty(this, "rows", { value, writable: true, enumerable: true, configurable: true });
   }
 
   getWindowSize(): [columns: number, rows: number] {
-    return ([this.columns, this.rows] = op_process("windowSize", this.fd));
+    return [this.columns, this.rows];
   }
 
   getColorDepth(env = environment.env): number {
@@ -73,21 +96,18 @@ export class WriteStream extends Output {
   }
 
   clearLine(direction: number, done?: Done): boolean {
-    return this.write(`\x1b[${direction < 0 ? 1 : direction > 0 ? 0 : 2}K`, done);
+    return cursor.clearLine(this, direction, done);
   }
 
   clearScreenDown(done?: Done): boolean {
-    return this.write("\x1b[0J", done);
+    return cursor.clearScreenDown(this, done);
   }
 
   cursorTo(x: number, y?: number | Done, done?: Done): boolean {
-    if (typeof y === "number") return this.write(`\x1b[${y + 1};${x + 1}H`, done);
-    return this.write(`\x1b[${x + 1}G`, y ?? done);
+    return cursor.cursorTo(this, x, y, done);
   }
 
   moveCursor(dx: number, dy: number, done?: Done): boolean {
-    const move = (by: number, back: string, forth: string) =>
-      by ? `\x1b[${Math.abs(by)}${by < 0 ? back : forth}` : "";
-    return this.write(move(dx, "D", "C") + move(dy, "A", "B"), done);
+    return cursor.moveCursor(this, dx, dy, done);
   }
 }
