@@ -4,10 +4,10 @@
 import { op_child_process, op_net } from "ext:ops";
 import defer * as errno from "../../base/errno.ts";
 import { codedError } from "../../base/errors.ts";
+import { setAsyncContext } from "../../event_loop/async_context.ts";
 import { Watcher } from "../../event_loop/reactor.ts";
 import { drain, guard } from "../../event_loop/ticks.ts";
 import { Buffer } from "../buffer/buffer.ts";
-import process from "../process.ts";
 import { framingFor, type Framing } from "./framing.ts";
 
 const EAGAIN = -11;
@@ -28,7 +28,9 @@ export interface Enclosure {
   /** It is read as late as can be, as its owner may close it meanwhile. */
   readonly fd: number;
   /** Called once the channel has no more need of it. */
-  release?(): void;
+  release(): void;
+  /** Called before that if the peer has no room for it, and so has dropped the message too. */
+  onRefused(): void;
 }
 
 /** `atOnce` is for a message that never had to wait. */
@@ -132,7 +134,7 @@ export class Channel {
       this.#current = this.#rest = undefined;
       if (count < 0) {
         failed = true;
-        outgoing.enclosure?.release?.();
+        outgoing.enclosure?.release();
       } else if (outgoing.enclosure !== undefined) this.#unacknowledged = outgoing;
       outgoing.done?.(count < 0 ? errno.briefSystemError(count, "write") : null, outgoing === newest);
       outgoing.done = undefined;
@@ -156,9 +158,8 @@ export class Channel {
     if (!arrived && (outgoing.attempts = (outgoing.attempts ?? 1) + 1) <= MAX_ATTEMPTS) {
       this.#answers.push(outgoing);
     } else {
-      outgoing.enclosure!.release?.();
-      const complaint = "Handle did not reach the receiving process correctly";
-      if (!arrived) process.emitWarning(complaint, "SentHandleNotReceivedWarning");
+      if (!arrived) outgoing.enclosure!.onRefused();
+      outgoing.enclosure!.release();
     }
     this.#flush();
   }
@@ -183,6 +184,7 @@ export class Channel {
   }
 
   readonly #deliver = (frame: unknown): void => {
+    setAsyncContext(this.#watcher.context);
     let message: any;
     try {
       message = this.#framing.decode(frame);
@@ -200,10 +202,11 @@ export class Channel {
 
   #close(): void {
     this.#watcher.stop();
-    op_net("close", this.fd);
+    // A standard descriptor keeps its number, or the next file to be opened would get it.
+    op_net(this.fd > 2 ? "close" : "shutdown", this.fd);
     this.fd = -1;
     const abandon = (outgoing?: Outgoing) => {
-      outgoing?.enclosure?.release?.();
+      outgoing?.enclosure?.release();
       outgoing?.done?.(channelClosed(), false);
     };
     [this.#unacknowledged, this.#current, ...this.#answers].forEach(abandon);

@@ -31,7 +31,7 @@ function gather(stream: any, encoding: BufferEncoding | undefined, limit: number
   if (encoding) stream?.setEncoding(encoding);
   stream?.on("data", (chunk: Output) => {
     if (room < 0) return;
-    const size = Buffer.byteLength(chunk, stream.readableEncoding);
+    const size = Buffer.byteLength(chunk, stream.readableEncoding ?? undefined);
     chunks.push(size > room ? chunk.slice(0, room) : chunk);
     if ((room -= size) < 0) overflow();
   });
@@ -44,7 +44,7 @@ export function execFile(file: unknown, ...rest: unknown[]): ChildProcess {
   const options = own({ encoding: "utf8" }, given);
   const plan = toPlan(file, args, options);
   const limit = toMaxBuffer(options);
-  const encoding = Buffer.isEncoding(options.encoding) ? (options.encoding as BufferEncoding) : undefined;
+  const encoding = Buffer.isEncoding(options.encoding ?? "") ? (options.encoding as BufferEncoding) : undefined;
   const child = start(Object.assign(plan, { stdio: "pipe", timeout: 0 }));
   const cmd = [file, ...args].join(" ");
   let failure: Error | undefined;

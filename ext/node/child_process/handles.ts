@@ -11,12 +11,17 @@ import { getOption, type Option } from "../net/options.ts";
 import { type Loan, lend, Server } from "../net/server.ts";
 import { Socket } from "../net/socket.ts";
 import process from "../process.ts";
-import type { Done, Enclosure } from "./channel.ts";
+import type { Done } from "./channel.ts";
 import type { Ipc } from "./ipc.ts";
 import defer * as dgram from "../dgram.ts";
 import defer * as dgramState from "../dgram/state.ts";
 
 const SO_ACCEPTCONN: Option = [1, 30];
+
+interface Source {
+  readonly fd: number;
+  close(): void;
+}
 
 /** The connections of one server that a child has been sent. */
 class Lent implements Loan {
@@ -62,12 +67,27 @@ export class Exchange {
     if (this.#ipc.target.connected) this.#ipc.channel.send(message);
   }
 
-  send(msg: unknown, handle: any, keepOpen: boolean, done: Done): boolean {
+  /** With `owned`, `source` is closed once it has gone. */
+  #post(msg: any, facts: object, source: Source | null, owned: boolean, done: Done): boolean {
     const { channel } = this.#ipc;
-    const send = (facts: object, enclosure: Enclosure | null) =>
-      enclosure
-        ? channel.send({ cmd: "NODE_HANDLE", ...facts, msg }, enclosure, done)
-        : channel.send(msg, undefined, done);
+    if (source === null) return channel.send(msg, undefined, done);
+    const enclosure = {
+      get fd() {
+        return source.fd;
+      },
+      release: () => owned && source.close(),
+      onRefused() {
+        // A cluster must hear of it, in order to try another worker.
+        if (msg?.cmd === "NODE_CLUSTER") channel.send(msg);
+        else
+          process.emitWarning("Handle did not reach the receiving process correctly", "SentHandleNotReceivedWarning");
+      },
+    };
+    return channel.send({ cmd: "NODE_HANDLE", ...facts, msg }, enclosure, done);
+  }
+
+  send(msg: unknown, handle: any, keepOpen: boolean, done: Done): boolean {
+    const send = (facts: object, source: Source | null, owned = false) => this.#post(msg, facts, source, owned, done);
     if (handle instanceof Server) return send({ type: "net.Server" }, handle._handle);
     if (handle instanceof DescriptorStream || handle instanceof Listener) return send({ type: "net.Native" }, handle);
     if (!(handle instanceof Socket) && handle instanceof dgram.default.Socket) {
@@ -83,9 +103,11 @@ export class Exchange {
 
     const isCounted = handle.server instanceof Server && this.#ipc.target !== (process as unknown);
     const key = isCounted ? keyOf(handle.server as Server) : undefined;
-    const mayGoOn = send({ type: "net.Socket", key }, { fd: stream.fd, release: () => stream.close() });
+    const mayGoOn = send({ type: "net.Socket", key }, stream, true);
     if (key !== undefined) this.#lend(handle.server as Server, key);
     handle[CONNECTION].detach();
+    // Its reader, such as an HTTP server, would otherwise wait for it for ever.
+    if (handle.listenerCount("data") > 0) handle.destroy();
     return mayGoOn;
   }
 

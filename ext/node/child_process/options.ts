@@ -1,8 +1,14 @@
 // Checks what all the ways to start a child are given, and puts it in one form.
 
 import { briefSystemError } from "../../base/errno.ts";
-import { codedError, invalidArgType, invalidArgValue, outOfRange } from "../../base/errors.ts";
-import { validateBoolean, validateInteger, validateObject, validateString } from "../../base/validate.ts";
+import { codedError, invalidArgType, invalidArgValue } from "../../base/errors.ts";
+import {
+  validateBoolean,
+  validateInteger,
+  validateNumber,
+  validateObject,
+  validateString,
+} from "../../base/validate.ts";
 import { MAX_INT32, pathText, toPath, type Options } from "../fs/arguments.ts";
 import { signals } from "../os/constants.ts";
 import process from "../process.ts";
@@ -99,7 +105,7 @@ export function toRequest({ file, args, cwd, envPairs, uid, gid, detached }: Pla
 
 export function toMaxBuffer(options: Options): number {
   const limit = options.maxBuffer ?? ("maxBuffer" in options ? Infinity : 1024 * 1024);
-  if (typeof limit !== "number" || !(limit >= 0)) throw outOfRange("options.maxBuffer", "a positive number", limit);
+  validateNumber(limit, "options.maxBuffer", 0);
   return limit;
 }
 

@@ -1,5 +1,6 @@
 // A worker: it gets its servers' sockets from the primary, and closes them before it leaves.
 
+import { op_net } from "ext:ops";
 import type { Connected } from "../child_process/ipc.ts";
 import type { Handle } from "../net/handle.ts";
 import type { AddressInfo } from "../net/ip.ts";
@@ -24,6 +25,8 @@ interface Share {
   owner?: Owner;
   onConnection?: (connection: Handle) => void;
 }
+
+const EMFILE = -24;
 
 const shares = new Map<string, Share>();
 let link: Link;
@@ -50,10 +53,11 @@ function open(
   const key = keyAt(index);
   const share: Share = {};
   shares.set(key, share);
-  link.ask("open", { key, ...request }, ({ errno, local }, socket) => {
-    if (errno !== undefined) {
-      if (shares.get(key) === share) shares.delete(key);
-      return done(errors.atAddress(errno, "bind", file ?? address ?? null, port));
+  link.ask("open", { key, ...request }, ({ errno, local, isDealt }, socket) => {
+    if (worker.exitedAfterDisconnect) return socket?.close();
+    if (!isDealt && socket === undefined) {
+      if (shares.get(key) === share) release(key);
+      return done(errors.atAddress(errno ?? EMFILE, "bind", file ?? address ?? null, port));
     }
     share.owner = owner;
     // Queued, so that the program's own listeners have been told by the time that the primary's are.
@@ -97,6 +101,8 @@ sharing.listen = (server, request, done) => {
   open(server as Owner, { listen }, addressType, (error, opened) => {
     if (opened === undefined) return done(error);
     const acceptor: Acceptor = opened.socket ?? dealtBy(opened.key, opened.local);
+    // Taking the socket over has reset its backlog.
+    if (opened.socket && request.backlog) op_net("listen", acceptor.fd, request.backlog);
     const close = acceptor.close.bind(acceptor);
     acceptor.close = () => {
       acceptor.close = close;
@@ -117,14 +123,15 @@ sharing.bind = (socket, bind, done) => {
   owner.once("close", onClose);
 };
 
-function onConnection({ key }: { key: string }, reply: (answer: object) => void, connection: Handle): void {
+/** There is no `connection` if this process had no descriptor left for it. */
+function onConnection({ key }: { key: string }, reply: (answer: object) => void, connection?: Handle): void {
   const share = shares.get(key);
-  const server = share?.owner as Server | undefined;
+  const server = share?.owner as (Server & { dropMaxConnection?: boolean }) | undefined;
   const isFull = server && server._connections >= (server.maxConnections ?? Infinity) && !server.dropMaxConnection;
-  const taken = share?.onConnection !== undefined && !isFull;
+  const taken = connection !== undefined && share?.onConnection !== undefined && !isFull;
   reply({ taken });
   if (taken) share.onConnection!(connection);
-  else connection.close();
+  else connection?.close();
 }
 
 function disconnectChannel(): void {

@@ -117,7 +117,8 @@ export function join(link: Link, request: Request, takesTurns: boolean, reply: R
   }
   const { socket, members, dealer } = share;
   members.add(link);
-  reply({ local: toAddressInfo(op_net("localAddress", socket.fd)) }, dealer ? undefined : socket);
+  const local = toAddressInfo(op_net("localAddress", socket.fd));
+  reply({ local, isDealt: dealer !== undefined }, dealer ? undefined : socket);
   if (dealer === undefined) return;
   dealersOf.set(link, (dealersOf.get(link) ?? new Set()).add(dealer));
   dealer.enlist(link);

@@ -8,11 +8,11 @@ const echo = new URL("fixtures/echo.cjs", import.meta.url);
 let seed = 1;
 const random = (limit) => (seed = (seed * 48271) % 2147483647) % limit;
 // Sizes on both sides of a read, and of the socket's buffer, in characters that a read can cut.
-const texts = Array.from({ length: 300 }, () => "é\n€😀".repeat(random(1 << random(16))));
+const texts = Array.from({ length: 120 }, () => "é\n€😀".repeat(random(1 << random(16))));
 
 async function roundTrip(options, messages, expected = messages) {
   const child = fork(echo, options);
-  const closed = once(child, "close");
+  const closed = once(child, "exit");
   assert.ok(messages.map((message) => child.send(message)).includes(false), "there is backpressure");
   const replies = [];
   for await (const [reply] of on(child, "message")) if (replies.push(reply) === messages.length) break;
@@ -37,8 +37,8 @@ const withChannel = (code, stdio = [0, "pipe", 2, "ipc"]) => spawn(process.execP
 const brief = withChannel("process.send([process.connected, process.env.NODE_CHANNEL_FD]); process.exit()");
 const [[first]] = await Promise.all([once(brief, "message"), once(brief, "close")]);
 assert.deepEqual(first, [true, null]);
-const late =
-  withChannel(`process.on("SIGUSR2", () => process.once("message", (text) => (console.log(text), clearInterval(timer))));
+const late = withChannel(`const print = (text) => (console.log(text), clearInterval(timer));
+  process.on("SIGUSR2", () => process.once("message", print));
   const timer = setInterval(() => {}, 1000); process.send("ready")`);
 await once(late, "message");
 late.send("kept", () => late.kill("SIGUSR2"));

@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { fork } from "node:child_process";
 import { createSocket } from "node:dgram";
 import { once } from "node:events";
+import http from "node:http";
 import { connect, createServer } from "node:net";
 import { text } from "node:stream/consumers";
 import { promisify } from "node:util";
@@ -47,6 +48,16 @@ for (const options of [{}, { serialization: "advanced" }, { execPath: "node" }])
   assert.equal(closed, false);
   assert.deepEqual(await Promise.all(clients.map((each, i) => text(each.end(`${i}`)))), ["0", "1", "2", "3", "4"]);
   await closing;
+
+  // An HTTP server lets go of a connection that is sent on in mid-request.
+  const web = http.createServer((request) => child.send("answer", request.socket)).listen(0, host);
+  await once(web, "listening");
+  const visitor = connect(web.address().port, host);
+  visitor.write("GET / HTTP/1.1\r\nHost: here\r\n\r\n");
+  const [[{ socket }]] = await Promise.all([once(web, "request"), once(child, "message")]);
+  assert.equal(await text(visitor.end("echo")), "echo");
+  assert.ok(socket.destroyed || !process.versions.weft);
+  await once(web.close(), "close");
 
   const receiver = createSocket("udp4").bind(0, host);
   await once(receiver, "listening");
