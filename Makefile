@@ -4,7 +4,7 @@ WEFT := $(or $(CARGO_TARGET_DIR),target)/release/weft
 # Another cfg means other artefacts, so the models have a target directory of their own.
 LOOM := RUSTFLAGS="--cfg loom" cargo test $(CARGO_FLAGS) --target-dir target/loom --package weft_sync --test models
 
-.PHONY: run build v8 test test-rust test-tools loom mutations bench lint lint-js lint-python lint-rust
+.PHONY: run build v8 test test-rust test-tools test-redis loom mutations bench lint lint-js lint-python lint-rust
 
 run: build
 	$(WEFT) examples/mandelbrot.mjs
@@ -22,6 +22,10 @@ test-rust: v8 node_modules/.package-lock.json
 
 test-tools:
 	python3 -m unittest discover --start-directory tools/v8
+
+# Needs redis-server, which the test starts on a free loopback port.
+test-redis: build node_modules/.package-lock.json
+	$(WEFT) tests/redis/jobs-outlive-their-process.mjs
 
 loom:
 	$(LOOM)
