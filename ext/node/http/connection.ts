@@ -86,8 +86,8 @@ export class Connection extends Link implements Carrier {
     this.onFault(errors.requestTimeout());
   }
 
-  protected override onSocketData(data: Buffer | string): void {
-    super.onSocketData(data);
+  protected override receive(bytes: Buffer, lent: boolean): void {
+    super.receive(bytes, lent);
     if (this.parser.idle) return;
     this.#quietSince = op_now();
     if (this.#receivingSince < 0) this.#receivingSince = this.#quietSince;
@@ -95,7 +95,7 @@ export class Connection extends Link implements Carrier {
 
   onHead(): boolean {
     try {
-      this.#receive();
+      this.#admit();
     } catch (error) {
       supervisor.uncaught(error);
     }
@@ -103,7 +103,7 @@ export class Connection extends Link implements Carrier {
     return true;
   }
 
-  #receive(): void {
+  #admit(): void {
     const { parser, socket } = this;
     const site = this.#site;
     const { server } = site;

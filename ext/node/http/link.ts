@@ -3,7 +3,10 @@
 
 import { getAsyncContext, setAsyncContext } from "../../event_loop/async_context.ts";
 import { supervisor } from "../../event_loop/supervisor.ts";
+import { RawBuffer } from "../buffer/allocate.ts";
 import { Buffer } from "../buffer/buffer.ts";
+import type { Listener } from "../events/emitter.ts";
+import { CONNECTION, type Connection } from "../net/connection.ts";
 import { asBuffer } from "../stream/chunks.ts";
 import type { StreamLike } from "../stream/stream.ts";
 import { Subscriptions } from "../stream/subscriptions.ts";
@@ -21,6 +24,7 @@ export abstract class Link implements Receiver {
   /** That message holds all that it should, unread. */
   protected full = false;
   readonly #subscriptions = new Subscriptions();
+  #tapped: Connection | undefined = undefined;
   #paused = false;
 
   constructor(socket: StreamLike, kind: typeof REQUEST | typeof RESPONSE, options: ParserOptions, context: unknown) {
@@ -39,7 +43,7 @@ export abstract class Link implements Receiver {
   protected abstract onSocketTimeout(): void;
 
   protected listen(): void {
-    this.#on("data", this.onSocketData);
+    const onData = this.#on("data", this.#onData);
     this.#on("end", this.onSocketEnd);
     this.#on("error", this.onSocketError);
     this.#on("close", this.onSocketClose);
@@ -47,19 +51,44 @@ export abstract class Link implements Receiver {
     this.#on("timeout", this.onSocketTimeout);
     // It may have been accepted paused, or have had its first bytes looked at.
     if (this.socket.readableFlowing === false) this.socket.resume();
+    this.#tap(onData);
   }
 
-  #on(name: string, handle: (this: this, argument: any) => void): void {
-    this.#subscriptions.on(this.socket, name, (argument) => {
+  #on(name: string, handle: (this: this, argument: any) => void): Listener {
+    const listener = (argument: unknown) => {
       const outer = getAsyncContext();
       setAsyncContext(this.context);
       handle.call(this, argument);
       setAsyncContext(outer);
-    });
+    };
+    this.#subscriptions.on(this.socket, name, listener);
+    return listener;
+  }
+
+  /** While nobody else listens to a `net.Socket`, its bytes are parsed where they were read, with no event. */
+  #tap(onData: Listener): void {
+    const { socket } = this;
+    const inside: Connection | undefined = socket[CONNECTION];
+    if (inside === undefined || inside.sink !== undefined) return;
+    const state = socket._readableState;
+    this.#tapped = inside;
+    inside.sink = (bytes, count) => {
+      const lent = new RawBuffer(bytes.buffer, bytes.byteOffset, count);
+      if (socket._events.data !== onData || !state.flowing || state.length > 0) return socket.push(new RawBuffer(lent));
+      const outer = getAsyncContext();
+      setAsyncContext(this.context);
+      this.receive(lent, true);
+      setAsyncContext(outer);
+      return true;
+    };
   }
 
   protected stopListening(): void {
     this.#subscriptions.cancel();
+    if (this.#tapped === undefined) return;
+    this.#tapped.sink = undefined;
+    this.#tapped.setReading(true);
+    this.#tapped = undefined;
   }
 
   /** Leaves the socket as if nobody had read from it yet, for another protocol. */
@@ -68,8 +97,12 @@ export abstract class Link implements Receiver {
     this.socket.readableFlowing = null;
   }
 
-  protected onSocketData(data: Buffer | string): void {
-    this.parser.feed(typeof data === "string" ? Buffer.from(data, this.socket.readableEncoding) : asBuffer(data));
+  #onData(data: Buffer | string): void {
+    this.receive(typeof data === "string" ? Buffer.from(data, this.socket.readableEncoding) : asBuffer(data), false);
+  }
+
+  protected receive(bytes: Buffer, lent: boolean): void {
+    this.parser.feed(bytes, lent);
   }
 
   onBody(chunk: Buffer): void {

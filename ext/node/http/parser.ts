@@ -92,6 +92,7 @@ export class Parser {
   /** A stream in the same thread can answer a write at once. What it sends meanwhile waits here. */
   #backlog: Buffer[] | undefined = undefined;
   #busy = false;
+  #lent = false;
 
   constructor(kind: typeof REQUEST | typeof RESPONSE, options: ParserOptions, receiver: Receiver) {
     this.#state = this.#kind = kind;
@@ -117,21 +118,23 @@ export class Parser {
     this.#state = STOPPED;
   }
 
-  feed(bytes: Buffer): void {
-    if (this.#busy) return void (this.#backlog ??= []).push(bytes);
+  /** Bytes that are `lent` last only until this returns. */
+  feed(bytes: Buffer, lent: boolean): void {
+    if (this.#busy) return void (this.#backlog ??= []).push(Buffer.from(bytes));
     if (this.#state === STOPPED) return;
     this.#busy = true;
+    this.#lent = lent;
     let at = 0;
     while (at < bytes.length && this.#state < FAILED) at = this.#step(bytes, at);
     const backlog = this.#backlog;
     this.#backlog = undefined;
     this.#busy = false;
     if (this.#state === STOPPED) {
-      this.#receiver.onStop(backlog ? Buffer.concat([bytes.subarray(at), ...backlog]) : bytes.subarray(at));
+      this.#receiver.onStop(Buffer.concat([bytes.subarray(at), ...(backlog ?? [])]));
     } else if (this.#state === FAILED) {
-      this.#receiver.onFault(Object.assign(this.#fault!, { bytesParsed: at, rawPacket: bytes }));
+      this.#receiver.onFault(Object.assign(this.#fault!, { bytesParsed: at, rawPacket: Buffer.from(bytes) }));
     } else if (backlog !== undefined) {
-      this.feed(Buffer.concat(backlog));
+      this.feed(Buffer.concat(backlog), false);
     }
   }
 
@@ -249,7 +252,8 @@ export class Parser {
   #body(bytes: Buffer, at: number): number {
     const size = Math.min(this.#remaining, bytes.length - at);
     this.#remaining -= size;
-    this.#receiver.onBody(size === bytes.length ? bytes : bytes.subarray(at, at + size));
+    const chunk = size === bytes.length ? bytes : bytes.subarray(at, at + size);
+    this.#receiver.onBody(this.#lent ? Buffer.from(chunk) : chunk);
     if (this.#remaining === 0) {
       if (this.#state === CHUNK) this.#state = CR_AFTER_CHUNK;
       else if (this.#state === SIZED_BODY) this.#end("");
