@@ -1,5 +1,6 @@
 // `node:http`.
 
+import { lacking } from "../base/errors.ts";
 import { validateInteger } from "../base/validate.ts";
 import { Agent, defaults } from "./http/agent.ts";
 import { IncomingMessage } from "./http/incoming.ts";
@@ -32,6 +33,7 @@ export default {
   validateHeaderValue: (name: string, value: unknown) => validateHeaderValue(name, value),
   /** Parsers are not pooled, so none is ever idle. */
   setMaxIdleHTTPParsers: (max: number) => validateInteger(max, "max", 1),
+  ...lacking("http", "setGlobalProxyFromEnv"),
   maxHeaderSize,
 
   get globalAgent(): Agent {

@@ -1,6 +1,7 @@
 // `Agent`: a pool of sockets for each origin. Packages subclass it, override the methods that Node's has,
 // documented or not, and read its lists.
 
+import { notSupported } from "../../base/errors.ts";
 import { validateNumber, validateOneOf, validateString } from "../../base/validate.ts";
 import { getAsyncContext, setAsyncContext } from "../../event_loop/async_context.ts";
 import { EventEmitter } from "../events/emitter.ts";
@@ -163,6 +164,7 @@ export const Agent = function Agent(this: Agent, given?: Options): unknown {
   Reflect.apply(EventEmitter, this, []);
   // To `net`, a path is that of a Unix socket.
   const options: Options = (this.options = { __proto__: null, noDelay: true, ...given, path: null });
+  if (options.proxyEnv) throw notSupported("The proxyEnv option of http.Agent");
   this.defaultPort = options.defaultPort || 80;
   this.protocol = options.protocol || "http:";
   this.requests = Object.create(null);

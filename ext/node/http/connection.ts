@@ -129,6 +129,7 @@ export class Connection extends Link implements Carrier {
     const sender = response[SENDER];
     site.prepare(sender);
     sender.carrier = this;
+    sender.answers = intake;
     response.shouldKeepAlive = (flags & KEEP_ALIVE) !== 0;
     this.#responses.push(response);
     if (this.#responses.size === 1) sender.attach(socket);
@@ -176,7 +177,7 @@ export class Connection extends Link implements Carrier {
     this.onEnd("");
     this.#leave();
     this.handOver();
-    delete socket.setEncoding;
+    socket.setEncoding = Object.getPrototypeOf(socket).setEncoding;
     if (this.#responses.size > 0) socket.once("close", () => this.onSocketClose());
     const event = request.method === "CONNECT" ? "connect" : "upgrade";
     if (!this.#site.server.emit(event, request, socket, rest)) socket.destroy();
@@ -209,10 +210,10 @@ export class Connection extends Link implements Carrier {
     const unfinished = this.intake?.message;
     this.#leave();
     this.parser.stop();
-    for (const response of unanswered) {
-      response.req.destroy(errors.connectionReset("aborted"));
-      response.req[INTAKE].abandon();
-      response[SENDER].close();
+    for (const { [SENDER]: sender } of unanswered) {
+      sender.answers!.message.destroy(errors.connectionReset("aborted"));
+      sender.answers!.abandon();
+      sender.close();
     }
     unfinished?.destroy(errors.connectionReset("aborted"));
   }
@@ -258,7 +259,7 @@ export class Connection extends Link implements Carrier {
   onSent(sender: Sender): void {
     const { socket } = this;
     const response = this.#responses.shift();
-    const intake = response.req[INTAKE];
+    const intake = sender.answers!;
     socket._httpMessage = response.socket = null;
     if (!intake.consumed && !intake.state?.dataEmitted) intake.discard();
     this.#advance(response.shouldKeepAlive);

@@ -208,7 +208,7 @@ defineMembers(IncomingMessage.prototype, {
       this.emit("aborted");
       this[INTAKE].abandon();
       this[INTAKE].discard();
-      if (socket?.destroy && !socket.destroyed) {
+      if (socket?.once && socket.destroy && !socket.destroyed) {
         socket.once("close", () => nextTick(report));
         return void socket.destroy(error);
       }

@@ -1,14 +1,14 @@
 // `ClientRequest`.
 
-import { AbortError, invalidArgType, outOfRange } from "../../base/errors.ts";
-import { validateAbortSignal, validateBoolean, validateNumber, validateString } from "../../base/validate.ts";
+import { AbortError, invalidArgType } from "../../base/errors.ts";
+import { validateAbortSignal, validateBoolean, validateString } from "../../base/validate.ts";
 import { getAsyncContext, setAsyncContext } from "../../event_loop/async_context.ts";
-import { supervisor } from "../../event_loop/supervisor.ts";
 import { nextTick } from "../../event_loop/ticks.ts";
 import defer * as signals from "../../web/abort.ts";
 import defer * as urls from "../../web/url.ts";
 import { Buffer } from "../buffer/buffer.ts";
 import net from "../net.ts";
+import { toTimeout } from "../net/socket.ts";
 import { type Callback, defineMembers, inherit, type StreamLike } from "../stream/stream.ts";
 import defer * as nodeUrl from "../url.ts";
 import { Agent, connectBy, defaults } from "./agent.ts";
@@ -43,7 +43,6 @@ type Options = Record<string, any>;
 
 /** These have no body unless the program frames one. */
 const USUALLY_EMPTY = new Set(["GET", "HEAD", "DELETE", "OPTIONS", "TRACE", "CONNECT"]);
-const MAX_TIMEOUT = 2 ** 31 - 1;
 
 /** The options, and the callback, among the arguments of `request`. */
 export function readArguments(input: any, options: any, callback: any): [Options, Callback | undefined] {
@@ -52,15 +51,6 @@ export function readArguments(input: any, options: any, callback: any): [Options
   if (input?.href && urls.isURL(input)) fromUrl = nodeUrl.default.urlToHttpOptions(input);
   else [options, callback] = [input, options];
   return typeof options === "function" ? [{ ...fromUrl }, options] : [{ ...fromUrl, ...options }, callback];
-}
-
-function toTimeout(value: unknown, name: string): number {
-  validateNumber(value, name);
-  if (!(value >= 0 && value < Infinity)) throw outOfRange(name, "a non-negative finite number", value);
-  if (value <= MAX_TIMEOUT) return value;
-  const warning = `${value} does not fit into a 32-bit signed integer.\nTimer duration was truncated to ${MAX_TIMEOUT}.`;
-  supervisor.warn(warning, "TimeoutOverflowWarning");
-  return MAX_TIMEOUT;
 }
 
 function chooseAgent({ agent, createConnection }: Options, fallback: Agent): Agent | undefined {

@@ -9,6 +9,7 @@ import { getDefaultHighWaterMark } from "../stream/side.ts";
 import type { Callback, StreamLike } from "../stream/stream.ts";
 import defer * as errors from "./errors.ts";
 import { forEachField, Head } from "./head.ts";
+import type { Intake } from "./incoming.ts";
 import type { OutgoingMessage } from "./outgoing.ts";
 
 type Chunk = string | Uint8Array;
@@ -44,6 +45,8 @@ const isUtf8 = (encoding: unknown): boolean => !encoding || encoding === "utf8" 
 export class Sender {
   readonly message: OutgoingMessage;
   carrier: Carrier | undefined = undefined;
+  /** Of the request that a response answers. */
+  answers: Intake | undefined = undefined;
   isRequest = false;
   lenient = false;
   refusesNeedlessBody = false;
@@ -142,7 +145,7 @@ export class Sender {
   }
 
   #sent(): void {
-    if (this.closed) return;
+    if (this.closed || this.flushed) return;
     this.flushed = true;
     if (this.carrier === undefined) this.emitFinish();
     else this.carrier.onSent(this);

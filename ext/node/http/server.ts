@@ -3,7 +3,7 @@
 import { outOfRange } from "../../base/errors.ts";
 import { validateBoolean, validateFunction, validateInteger, validateObject } from "../../base/validate.ts";
 import { captureRejectionSymbol } from "../events/emitter.ts";
-import net from "../net.ts";
+import { Server as NetServer } from "../net/server.ts";
 import { type Callback, defineMembers, inherit, isInstance, type StreamLike } from "../stream/stream.ts";
 import type { IncomingMessage } from "./incoming.ts";
 import { STATUS_CODES } from "./names.ts";
@@ -59,7 +59,7 @@ function takeOptions(server: Server, options: Options): void {
   server.httpAllowHalfOpen = false;
 }
 
-/** Readies a `net.Server` of any kind for `connectionListener`. */
+/** Readies a `NetServer` of any kind for `connectionListener`. */
 export function serveHttp(server: Server, options: Options, listener: Callback | undefined): void {
   takeOptions(server, options);
   server[SITE] = new Site(server, options);
@@ -76,14 +76,14 @@ export const Server = function Server(this: Server, options?: Options | Callback
   options ??= {};
   validateObject(options, "options");
   const { noDelay = true, keepAlive, keepAliveInitialDelay, highWaterMark } = options as Options;
-  Reflect.apply(net.Server, this, [{ allowHalfOpen: true, noDelay, keepAlive, keepAliveInitialDelay, highWaterMark }]);
+  Reflect.apply(NetServer, this, [{ allowHalfOpen: true, noDelay, keepAlive, keepAliveInitialDelay, highWaterMark }]);
   serveHttp(this, options, listener);
   this.on("connection", connectionListener);
 } as unknown as { new (options?: Options | Callback, listener?: Callback): Server; prototype: Server };
 
-inherit(Server, net.Server);
+inherit(Server, NetServer);
 
-const base: StreamLike = net.Server.prototype;
+const base: StreamLike = NetServer.prototype;
 
 defineMembers(Server.prototype, {
   close(callback?: Callback) {

@@ -111,9 +111,9 @@ function readInto(connection: Connection, { buffer, callback }: Options): void {
   };
 }
 
-function toTimeout(delay: unknown): number {
-  validateNumber(delay, "msecs");
-  if (delay < 0 || !Number.isFinite(delay)) throw outOfRange("msecs", "a non-negative finite number", delay);
+export function toTimeout(delay: unknown, name = "msecs"): number {
+  validateNumber(delay, name);
+  if (delay < 0 || !Number.isFinite(delay)) throw outOfRange(name, "a non-negative finite number", delay);
   if (delay <= MAX_DELAY) return delay;
   const warning = `${delay} does not fit into a 32-bit signed integer.\nTimer duration was truncated to ${MAX_DELAY}.`;
   supervisor.warn(warning, "TimeoutOverflowWarning");
