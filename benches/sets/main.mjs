@@ -2,11 +2,13 @@
 //
 // A row has a `name`, a `title`, and the `command` (a file of ../programs, and its arguments) that measures it.
 // Weft's `target` is a ratio to the best peer, or to the one named by `against`. Optionally:
-//   metric     which of the program's figures to take: "time" (the default), "memory" or "share"
+//   metric     which of the program's figures to take: "time" (the default), "latency", "memory" or "share"
 //   external   time the whole process, which must print this text
 //   processes  how many processes make one round, for figures that a process yields only once
 //   once       one round only: the program has a fixed size, and is long
 //   runtimes   the only runtimes that the row applies to
+
+import { httpRows } from "./http.mjs";
 
 const WEB = ["weft", "deno", "bun"]; // Node has no Web Worker.
 const NO_WORSE_THAN_NODE = { target: 1, against: "node" };
@@ -60,4 +62,4 @@ const rows = [
   row("shapes-memory", "A million shapes, peak growth in memory", "shapes.mjs", { metric: "memory", ...MILLION }),
 ];
 
-export const main = { rows, runtimes: ["weft", "node", "deno", "bun"], rounds: 3, time: 350 };
+export const main = { rows: [...rows, ...httpRows], runtimes: ["weft", "node", "deno", "bun"], rounds: 3, time: 350 };
