@@ -51,7 +51,7 @@ assert.equal((await Promise.all([text(leaver.stdout), once(leaver, "disconnect")
 const forker = withChannel(`const child = require("child_process").fork(${JSON.stringify(echo.pathname)});
   child.on("message", (message) => (process.send(message), child.disconnect())).send("nested")`);
 assert.equal((await once(forker, "message"))[0], "nested");
-const lister = withChannel(`require("child_process").execSync("ls /proc/$$/fd", { stdio: "inherit" })`);
+const lister = withChannel(`require("child_process").execSync("ls /proc/$$/fd; true", { stdio: "inherit" })`);
 assert.equal(await text(lister.stdout), "0\n1\n2\n");
 
 // Node as the parent.

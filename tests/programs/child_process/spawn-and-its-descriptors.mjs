@@ -50,7 +50,7 @@ first.stdin.end(bytes);
 assert.ok((await buffer(second.stdout)).equals(bytes));
 
 const file = openSync(join(folder, "log"), "w");
-const many = sh("read line <&3; echo $line back >&3; echo logged >&5; ls /proc/$$/fd", {
+const many = sh("read line <&3; echo $line back >&3; echo logged >&5; ls /proc/$$/fd; true", {
   stdio: ["ignore", "pipe", "inherit", "pipe", "ignore", file],
 });
 closeSync(file);
