@@ -23,6 +23,11 @@ static WATCHERS: Mutex<BTreeMap<i32, Waker>> = Mutex::new(BTreeMap::new());
 /// Where the handler writes each signal's number. It is set before any handler is.
 static PIPE: AtomicI32 = AtomicI32::new(-1);
 
+/// Tells the program of a signal, and says whether it listens for that one.
+pub fn deliver(number: i32) -> bool {
+    WATCHERS.lock().unwrap_or_else(PoisonError::into_inner).get(&number).inspect(|waker| wake(waker)).is_some()
+}
+
 extern "C" fn on_signal(number: i32) {
     let errno = Errno::last_raw();
     // SAFETY: `write` may be called from a handler, and reads one byte.
@@ -36,7 +41,7 @@ fn start_forwarding() -> io::Result<()> {
     spawn(move || {
         let mut number = [0];
         while reader.read_exact(&mut number).is_ok() {
-            WATCHERS.lock().unwrap_or_else(PoisonError::into_inner).get(&number[0].into()).inspect(|waker| wake(waker));
+            deliver(number[0].into());
         }
     })?;
     PIPE.store(writer.into_raw_fd(), SeqCst);

@@ -61,6 +61,8 @@ fn call(name: &str, args: &Args) -> Outcome {
             let who = if args.flag(0) { UsageWho::RUSAGE_THREAD } else { UsageWho::RUSAGE_SELF };
             outcome("getrusage", getrusage(who).map(usage))
         }
+        // By way of the system, a signal to oneself might come only after the loop had ended.
+        "kill" if a == i64::from(std::process::id()) && events::deliver(b as _) => Ok(Reply::Number(0.0)),
         // SAFETY: `kill` takes no pointer. Unlike nix's, it can send real-time signals.
         "kill" => Ok(Reply::Number(
             Errno::result(unsafe { libc::kill(a as _, b as _) }).map_or_else(|errno| -(errno as i32), |_| 0).into(),

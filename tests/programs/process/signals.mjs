@@ -19,6 +19,8 @@ const cases = [
   ],
   [`process.on("SIGINT", console.log).removeAllListeners("SIGINT"); ${raise("SIGINT")}; ${STAY}`, ["", "SIGINT"]],
   [`process.on("SIGHUP", console.log)`, ["", 0]],
+  // What a process sends to itself arrives in the very next turn.
+  [`process.on("SIGHUP", console.log); ${raise("SIGHUP")}; setImmediate(process.exit)`, ["SIGHUP 1\n", 0]],
   [`try { process.on("SIGKILL", console.log) } catch ({ code }) { console.log(code) }`, ["EINVAL\n", 0]],
 ];
 assert.deepEqual(
