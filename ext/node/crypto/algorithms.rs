@@ -1,7 +1,7 @@
 //! The hash functions, and what is built on each.
 
+use hmac::Hmac;
 use hmac::digest::{ExtendableOutput, FixedOutput, KeyInit, Update};
-use hmac::{Hmac, digest::OutputSizeUser};
 
 /// A hash or a MAC, part of the way through its input.
 pub trait Hasher: Send {
@@ -33,7 +33,7 @@ impl<D: Update + Clone + Send + 'static> Hasher for State<D> {
 
 fn fixed<D: FixedOutput + Clone + Send + 'static>(digest: D) -> Box<dyn Hasher> {
     let finish = |digest: D, output: &mut [u8]| {
-        let size = output.len().min(<D as OutputSizeUser>::output_size());
+        let size = output.len().min(D::output_size());
         output[..size].copy_from_slice(&digest.finalize_fixed()[..size]);
     };
     Box::new(State { digest, finish })

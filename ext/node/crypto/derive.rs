@@ -84,9 +84,7 @@ impl Derivation {
             Recipe::Pbkdf2 { algorithm, rounds } => (keyed(algorithm)?.pbkdf2)(secret?, data, rounds, output),
             Recipe::Hkdf { algorithm, ref info } => (keyed(algorithm)?.hkdf)(secret?, data, info, output),
             Recipe::Scrypt { log_n, r, p } => {
-                // The length in the parameters is only for password strings, which are not used here.
-                let parameters = scrypt::Params::new(log_n, r, p, scrypt::Params::RECOMMENDED_LEN).ok()?;
-                scrypt::scrypt(secret?, data, &parameters, output).ok()
+                scrypt::scrypt(secret?, data, &scrypt::Params::new(log_n, r, p).ok()?, output).ok()
             }
         }
     }
