@@ -9,6 +9,7 @@
 //   runtimes   the only runtimes that the row applies to
 
 import { httpRows } from "./http.mjs";
+import { pipelineRows } from "./pipeline.mjs";
 
 const WEB = ["weft", "deno", "bun"]; // Node has no Web Worker.
 const NO_WORSE_THAN_NODE = { target: 1, against: "node" };
@@ -62,4 +63,9 @@ const rows = [
   row("shapes-memory", "A million shapes, peak growth in memory", "shapes.mjs", { metric: "memory", ...MILLION }),
 ];
 
-export const main = { rows: [...rows, ...httpRows], runtimes: ["weft", "node", "deno", "bun"], rounds: 3, time: 350 };
+export const main = {
+  rows: [...rows, ...httpRows, ...pipelineRows],
+  runtimes: ["weft", "node", "deno", "bun"],
+  rounds: 3,
+  time: 350,
+};
