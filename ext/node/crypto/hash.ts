@@ -6,8 +6,9 @@ import { codedError, invalidArgValue } from "../../base/errors.ts";
 import { validateString } from "../../base/validate.ts";
 import { findCodec, hex, utf8 } from "../../web/encoding/codecs.ts";
 import { RawBuffer } from "../buffer/allocate.ts";
-import { type Callback, defineMembers, inherit, isInstance } from "../stream/stream.ts";
-import { Transform } from "../stream/transform.ts";
+import { type Callback, defineMembers, inherit, inheritLater, isInstance } from "../stream/stream.ts";
+import type { Transform } from "../stream/transform.ts";
+import defer * as transform from "../stream/transform.ts";
 import { findAlgorithm, keyedAlgorithm } from "./algorithms.ts";
 import { type Data, deprecated, digestSize, finish, validateData } from "./digest.ts";
 import { secretOf } from "./keys.ts";
@@ -72,7 +73,7 @@ function take(state: State, encoding: unknown): string | Buffer | undefined {
 
 function Digester() {}
 
-inherit(Digester, Transform);
+inheritLater(Digester, () => transform.Transform);
 
 for (const side of ["_readableState", "_writableState"]) {
   Object.defineProperty(Digester.prototype, side, {
@@ -80,7 +81,7 @@ for (const side of ["_readableState", "_writableState"]) {
     get(this: Hasher) {
       if (this[STATE] === undefined) return undefined;
       this._readableState = this._writableState = undefined!;
-      Transform.call(this, { decodeStrings: false, ...this[STATE].options });
+      transform.Transform.call(this, { decodeStrings: false, ...this[STATE].options });
       return Reflect.get(this, side);
     },
     set(value: unknown) {
@@ -90,6 +91,9 @@ for (const side of ["_readableState", "_writableState"]) {
 }
 
 defineMembers(Digester.prototype as Hasher, {
+  // So that assigning it looks no further up.
+  [STATE]: undefined,
+
   update(data: unknown, encoding?: unknown) {
     const state = this[STATE];
     if (state.handle === undefined) throw finalized();

@@ -18,6 +18,24 @@ export function inherit(Child: { prototype: object }, Parent: { prototype: objec
   Object.setPrototypeOf(Child, Parent);
 }
 
+/** Like `inherit`, but loads the parent only when something is first looked for there. */
+export function inheritLater(Child: { prototype: object }, load: () => { prototype: object }): void {
+  const parent = () => {
+    inherit(Child, load());
+    return load().prototype;
+  };
+  const standIn = new Proxy(
+    {},
+    {
+      get: (_, key, receiver) => Reflect.get(parent(), key, receiver),
+      set: (_, key, value, receiver) => Reflect.set(parent(), key, value, receiver),
+      has: (_, key) => key in parent(),
+      getPrototypeOf: parent,
+    },
+  );
+  Object.setPrototypeOf(Child.prototype, standIn);
+}
+
 /** Adds `members` to a prototype. Only methods are enumerable, as packages copy those with `Object.keys`. */
 export function defineMembers<This>(prototype: This, members: object & ThisType<This>): void {
   for (const key of Reflect.ownKeys(members)) {

@@ -3,9 +3,10 @@
 import { codedError } from "../../base/errors.ts";
 import { nextTick } from "../../event_loop/ticks.ts";
 import { RawBuffer } from "../buffer/allocate.ts";
-import { finished } from "../stream/finished.ts";
-import { type Callback, defineMembers, inherit, isInstance } from "../stream/stream.ts";
-import { Transform } from "../stream/transform.ts";
+import defer * as ending from "../stream/finished.ts";
+import { type Callback, defineMembers, inherit, inheritLater, isInstance } from "../stream/stream.ts";
+import type { Transform } from "../stream/transform.ts";
+import defer * as transform from "../stream/transform.ts";
 import { constants } from "./constants.ts";
 import { Engine, NO_INPUT, type Step, STRIDE } from "./engine.ts";
 import { type Mode, type Options, readFlush, readLevel, readSettings, readStrategy } from "./settings.ts";
@@ -76,7 +77,7 @@ function convert(stream: Zlib, input: Uint8Array, flush: number, eager: boolean,
 
 function Zlib() {}
 
-inherit(Zlib, Transform);
+inheritLater(Zlib, () => transform.Transform);
 
 defineMembers(Zlib.prototype as Zlib, {
   get bytesWritten() {
@@ -102,9 +103,12 @@ defineMembers(Zlib.prototype as Zlib, {
     const input = toInput(chunk, "chunk");
     const { settings } = this[ENGINE];
     const order = input.length === 0 ? orders.get(chunk) : undefined;
+    const { ended, bufferedRequestCount, awaited } = this._writableState;
     // A write's own callback must find its output delivered.
-    if (order === undefined) return convert(this, input, settings.flush, !this._writableState.awaited, callback);
-    convert(this, input, order.flush, false, (error) => {
+    if (order === undefined) return convert(this, input, settings.flush, !awaited, callback);
+    // A flush that only the end follows is one with it.
+    const isLast = ended && bufferedRequestCount === 0 && order.tuning === undefined;
+    convert(this, input, isLast ? settings.finishFlush : order.flush, false, (error) => {
       Object.assign(settings, order.tuning);
       callback(error);
     });
@@ -121,7 +125,7 @@ defineMembers(Zlib.prototype as Zlib, {
     const paused = this[PAUSED];
     this[PAUSED] = undefined;
     if (paused) paused();
-    else Transform.prototype._read.call(this, size);
+    else transform.Transform.prototype._read.call(this, size);
   },
 
   _destroy(error: Error | null, callback: Callback) {
@@ -150,7 +154,7 @@ defineMembers(Zlib.prototype as Zlib, {
   },
 
   close(callback?: Callback) {
-    if (callback) finished(this, callback);
+    if (callback) ending.finished(this, callback);
     this.destroy();
   },
 });
@@ -162,7 +166,7 @@ export function streamClass(name: string, mode: Mode): ZlibClass {
     if (!isInstance(this, Class)) return Reflect.construct(Class, [options]);
     const engine = new Engine(readSettings(mode, options));
     // zlib's `flush` is not Transform's, and both sides carry bytes.
-    Transform.call(this, {
+    transform.Transform.call(this, {
       ...options,
       flush: undefined,
       encoding: undefined,

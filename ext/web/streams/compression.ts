@@ -103,6 +103,7 @@ export class DecompressionStream {
   }
 }
 
-for (const Class of [CompressionStream, DecompressionStream]) {
-  defineInterface<Sides>(Class, ({ readable, writable }) => ({ readable, writable }));
-}
+const sidesOf = ({ readable, writable }: CompressionStream | DecompressionStream) => ({ readable, writable });
+
+defineInterface(CompressionStream, sidesOf);
+defineInterface(DecompressionStream, sidesOf);

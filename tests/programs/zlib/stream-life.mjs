@@ -35,6 +35,14 @@ const bytes = sample(600_000);
 }
 
 {
+  // A flush just before the end adds nothing.
+  const stream = zlib.createGzip();
+  stream.write("hello");
+  stream.flush();
+  assert.deepEqual(Buffer.concat(await stream.end().toArray()), zlib.gzipSync("hello"));
+}
+
+{
   // Destroying it with a step under way on another core.
   const stream = zlib.createGzip().on("data", assert.fail);
   stream.write(bytes);
