@@ -33,7 +33,7 @@ export class Crypto {
       throw new dom.DOMException("The data argument must be an integer-type TypedArray", "TypeMismatchError");
     }
     if (array.byteLength > 65536) {
-      throw new dom.DOMException("The requested length exceeds 65,536 bytes", "QuotaExceededError");
+      throw new dom.QuotaExceededError("The requested length exceeds 65,536 bytes");
     }
     fillRandom(bytesOf(array)!);
     return array;

@@ -16,7 +16,17 @@ const SUPPORTED = {
   importKey: 5,
   exportKey: 2,
 };
-const LACKING = { encrypt: 3, decrypt: 3, wrapKey: 4, unwrapKey: 7 };
+const LACKING = {
+  encrypt: 3,
+  decrypt: 3,
+  wrapKey: 4,
+  unwrapKey: 7,
+  getPublicKey: 2,
+  encapsulateBits: 2,
+  encapsulateKey: 5,
+  decapsulateBits: 3,
+  decapsulateKey: 6,
+};
 
 export class SubtleCrypto {
   constructor() {

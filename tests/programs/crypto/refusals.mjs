@@ -29,6 +29,8 @@ const vast = { N: 2 ** 31, r: 2 ** 13, maxmem: 2 ** 53 - 1 };
 assert.throws(() => crypto.scryptSync("", "", 1, vast), { code: /ALLOC/ });
 await assert.rejects(promisify(crypto.scrypt)("", "", 1, vast), { code: /ALLOC/ });
 
+assert.throws(() => crypto.getRandomValues(new Uint8Array(65_537)), QuotaExceededError);
+
 const salt = new Uint8Array(8);
 const HMAC = { name: "HMAC", hash: "SHA-256" };
 const PBKDF2 = { name: "PBKDF2", hash: "SHA-256", salt, iterations: 1 };
