@@ -96,7 +96,8 @@ function listedSuites(list: string): Suite[] {
     if (operator === "") chosen = [...new Set([...chosen, ...matches])];
     else chosen = operator === "+" ? [...others, ...chosen.filter((suite) => matches.includes(suite))] : others;
   }
-  if (chosen.length === 0) {
+  // A list of OpenSSL's older suites still leaves those of TLS 1.3.
+  if (chosen.length === 0 && !/AES|DES|SHA|RSA|SSLv3|TLSv1|MEDIUM/.test(list)) {
     const message = `No cipher match: "${list}" has no suite with ECDHE and either AES-GCM or ChaCha20`;
     throw codedError(Error, "ERR_SSL_NO_CIPHER_MATCH", message);
   }

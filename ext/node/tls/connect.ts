@@ -56,5 +56,6 @@ export function connect(...args: unknown[]): TLSSocket {
   if (callback) socket.once("secureConnect", callback);
   if (transport) return socket;
   if (options.timeout) socket.setTimeout(options.timeout);
-  return socket.connect(options as never);
+  socket.connect(options as never);
+  return socket;
 }

@@ -77,8 +77,8 @@ export const SecureContext = function SecureContext(this: SecureContext, options
 } as unknown as new (options?: Options | null) => SecureContext;
 
 /** From a `SecureContext`, or its `context`. */
-export function contextOf(given: any): Context {
+export function contextOf(given: any, complaint = "context must be a SecureContext"): Context {
   const context = given.context ?? given;
   if (context instanceof Context) return context;
-  throw codedError(TypeError, "ERR_TLS_INVALID_CONTEXT", "context must be a SecureContext");
+  throw codedError(TypeError, "ERR_TLS_INVALID_CONTEXT", complaint);
 }

@@ -56,6 +56,10 @@ export abstract class Handshake implements Negotiator {
 
   protected get offer(): Offer {
     const { suites, groups, identity } = this.context;
+    if (suites.length === 0) {
+      const message = "The options leave no cipher suite: Weft has TLS 1.3, and TLS 1.2 with ECDHE and AEAD ciphers";
+      throw codedError(Error, "ERR_SSL_NO_PROTOCOLS_AVAILABLE", message);
+    }
     return [suites, groups, this.protocols, identity];
   }
 
@@ -135,15 +139,17 @@ export class ServerHandshake extends Handshake {
         return void socket.destroy(codedError(Error, "ERR_MULTIPLE_CALLBACK", "Callback called multiple times"));
       answered = true;
       if (error || socket.destroyed) return void socket.destroy(error ?? undefined);
+      let offer;
       try {
-        if (context) this.context = contextOf(context);
+        if (context) this.context = contextOf(context, "Invalid SNI context");
         if (protocols !== undefined && this.options.ALPNCallback) this.#chooseProtocol(servername, protocols);
+        offer = this.offer;
       } catch (failure) {
         return void socket.destroy(failure as Error);
       }
       const { requestCert, rejectUnauthorized } = this.options;
       const policy = [!!requestCert, !!rejectUnauthorized, this.context.honorCipherOrder ?? true] as const;
-      this.layer!.advance(op_tls("accept", [this.layer!.session, ...this.offer, ...policy]));
+      this.layer!.advance(op_tls("accept", [this.layer!.session, ...offer, ...policy]));
     };
     if (servername !== undefined && this.options.SNICallback) this.options.SNICallback.call(socket, servername, answer);
     else answer();

@@ -28,7 +28,7 @@ export interface Negotiator {
 
 function toError([reason, detail]: [string, string]): Error {
   const code = `ERR_SSL_${reason.toUpperCase().replaceAll(" ", "_")}`;
-  return Object.assign(new Error(`SSL routines: ${reason}: ${detail}`), { library: "SSL routines", reason, code });
+  return Object.assign(new Error(`SSL routines::${reason}: ${detail}`), { library: "SSL routines", reason, code });
 }
 
 function toBytes(chunk: Chunk, isLatin1: unknown): Uint8Array {
@@ -56,6 +56,7 @@ export class Layer implements Handle {
   /** Plaintext that the receiver has yet to take. `null` is the end. */
   readonly #unread: (Uint8Array | null)[] = [];
   #peerHasEnded = false;
+  #hasShutDown = false;
   /** The write or the shutdown under way. Until the handshake has ended, it has yet to `start`. */
   #pending: { start: () => void; done: Done } | undefined;
 
@@ -89,9 +90,9 @@ export class Layer implements Handle {
     this.#regulate();
   }
 
-  /** Whether both directions have ended, so that the transport may close while plaintext is still unread. */
+  /** Whether both directions have ended. What then befalls the transport must not cost the unread plaintext. */
   get isSpent(): boolean {
-    return this.#peerHasEnded && this.#stage === "secure";
+    return this.#peerHasEnded && this.#hasShutDown;
   }
 
   advance([forPeer, plaintext, stage, failure]: Step): void {
@@ -175,6 +176,7 @@ export class Layer implements Handle {
 
   shutdown(done: Done): void {
     this.#perform(done, (settle) => {
+      this.#hasShutDown = true;
       const [farewell] = op_tls("finish", [this.session]);
       // The peer may have gone, which reading reports if it matters.
       if (this.#transport.writable) this.#transport.end(farewell && Buffer.from(farewell), () => settle());

@@ -80,12 +80,12 @@ inherit(TLSSocket, Socket);
 function adopt(socket: TLSSocket, transport: StreamLike): void {
   socket[TRANSPORT] = transport;
   if (socket.destroyed) return void transport.destroy?.();
-  transport.on("error", (error: Error) => socket.destroy(error));
-  const onClose = () => {
-    if (!socket[HANDSHAKE].layer?.isSpent) socket.destroy();
+  const onLoss = (error?: Error) => {
+    if (!socket[HANDSHAKE].layer?.isSpent) socket.destroy(error);
   };
-  transport.on("close", onClose);
-  if (transport.destroyed) return nextTick(onClose);
+  transport.on("error", onLoss);
+  transport.on("close", () => onLoss());
+  if (transport.destroyed) return nextTick(onLoss);
   if (transport[CONNECTION] === undefined || !transport.pending) return begin(socket, nextTick);
   socket.connecting = true;
   for (const event of RELAYED) transport.on(event, (...args: unknown[]) => socket.emit(event, ...args));
