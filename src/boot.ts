@@ -11,6 +11,7 @@ import { flags, parseFlags } from "../ext/node/flags.ts";
 import process, { setUpProcess } from "../ext/node/process.ts";
 import { finish } from "../ext/node/process/lifecycle.ts";
 import { describeThisWorker } from "../ext/node/worker_threads.ts";
+import { installWasmStreaming } from "../ext/web/wasm_streaming.ts";
 import { becomeWorker, type WorkerHandles } from "../ext/workers/inside.ts";
 import type { WorkerProgram } from "../ext/workers/protocol.ts";
 import "../ext/event_loop/stack.ts";
@@ -64,6 +65,7 @@ function start(launch: Program | WorkerHandles | PoolHandles): void {
 
 hooks.booted = () => {
   installAtomicsWait();
+  installWasmStreaming();
   finishBoot();
 };
 
