@@ -75,7 +75,7 @@ export class Blob {
   }
 
   constructor(sources: Iterable<unknown> = [], options: Options | null = null) {
-    const parts = toSequence(sources, "sources").map((part) => (isBlob(part) ? part : (bytesOf(part) ?? `${part}`)));
+    const parts = toSequence(sources, "sources", (part) => (isBlob(part) ? part : (bytesOf(part) ?? `${part}`)));
     const dictionary = toDictionary(options, "options");
     const { endings: given = "transparent" } = dictionary;
     const endings = `${given}`;

@@ -58,7 +58,10 @@ export function isIterableObject(value: unknown): value is Iterable<unknown> {
   return Object(value) === value && typeof (value as Iterable<unknown>)[Symbol.iterator] === "function";
 }
 
-export function toSequence(value: unknown, name: string): unknown[] {
-  if (isIterableObject(value)) return [...value];
+export function toSequence(value: unknown, name: string): unknown[];
+export function toSequence<T>(value: unknown, name: string, convert: (item: unknown) => T): T[];
+export function toSequence(value: unknown, name: string, convert = (item: unknown) => item): unknown[] {
+  const iterate = Object(value) === value ? (value as Iterable<unknown>)[Symbol.iterator] : undefined;
+  if (typeof iterate === "function") return Array.from({ [Symbol.iterator]: () => iterate.call(value) }, convert);
   throw codedError(TypeError, "ERR_INVALID_ARG_TYPE", `${name} cannot be converted to sequence.`);
 }

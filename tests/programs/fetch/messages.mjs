@@ -72,6 +72,9 @@ const { signal } = request.clone();
 controller.abort("why");
 assert.deepEqual([signal.reason, request.signal.reason], ["why", "why"]);
 
+const parts = [{ toString: () => (parts.pop(), "only") }, "removed"];
+assert.equal(await new Blob(parts).text(), "only", "each part is converted as it is reached");
+
 const data = await fetch("data:text/html;charset=utf-8;base64,w6k%3D#fragment");
 assert.deepEqual([data.headers.get("content-type"), await data.text()], ["text/html;charset=utf-8", "é"]);
 const url = URL.createObjectURL(new Blob(["0123456789"]));
