@@ -18,6 +18,7 @@ export const TCP_NODELAY: Option = [6, 1];
 export const TCP_KEEPIDLE: Option = [6, 4];
 export const TCP_KEEPINTVL: Option = [6, 5];
 export const TCP_KEEPCNT: Option = [6, 6];
+export const TCP_QUICKACK: Option = [6, 12];
 export const IPV6_V6ONLY: Option = [41, 26];
 export const IPV6_TCLASS: Option = [41, 67];
 

@@ -4,6 +4,7 @@ import { type Offer, op_tls, type Session } from "ext:ops";
 import { codedError, invalidArgValue, outOfRange } from "../../base/errors.ts";
 import { bytesOf } from "../../web/encoding/bytes.ts";
 import { utf8 } from "../../web/encoding/codecs.ts";
+import { TCP_QUICKACK } from "../net/options.ts";
 import type { Options } from "../stream/side.ts";
 import type { StreamLike } from "../stream/stream.ts";
 import { Context, contextOf } from "./context.ts";
@@ -158,7 +159,8 @@ export class ServerHandshake extends Handshake {
   #chooseProtocol(servername: string | undefined, protocols: string[]): void {
     const chosen = this.options.ALPNCallback.call(this.socket, { servername: servername ?? false, protocols });
     if (chosen !== undefined && !protocols.includes(chosen)) {
-      const message = `ALPN callback returned a value (${chosen}) that did not match any of the client's offered protocols (${protocols.join(", ")})`;
+      const offered = `the client's offered protocols (${protocols.join(", ")})`;
+      const message = `ALPN callback returned a value (${chosen}) that did not match any of ${offered}`;
       throw codedError(TypeError, "ERR_TLS_ALPN_CALLBACK_INVALID_RESULT", message);
     }
     // No client can offer an empty name, so that has the handshake fail with the proper alert.
@@ -170,6 +172,12 @@ export class ServerHandshake extends Handshake {
     const cause = this.verifyError();
     this.record(cause);
     return cause && this.options.rejectUnauthorized ? reset("socket hang up", { cause }) : undefined;
+  }
+
+  override secured(): void {
+    // No ticket follows to carry the acknowledgement, for which a client's first write may be waiting.
+    this.layer!.setOption(TCP_QUICKACK, true);
+    super.secured();
   }
 
   abandoned(): Error {
