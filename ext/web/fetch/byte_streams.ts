@@ -27,9 +27,8 @@ export function readChunk(reader: Reader): Promise<Uint8Array | undefined> {
 /** A byte stream of copies of what `next` gives. */
 function fromPull(next: () => Promise<Uint8Array | undefined>, cancel: (reason: unknown) => unknown): ByteCore {
   const pull = async () => {
-    let chunk;
-    do chunk = await next();
-    while (chunk?.length === 0 && core.isOpen);
+    let chunk = await next();
+    while (chunk?.length === 0 && core.isOpen) chunk = await next();
     if (chunk === undefined) core.end();
     else core.enqueue(new Uint8Array(chunk));
   };

@@ -1,8 +1,11 @@
 // Undoing a `Content-Encoding`.
 
+import type * as Zlib from "node:zlib";
 import { Duplex } from "../../node/stream/duplex.ts";
 import type { Callback, StreamLike } from "../../node/stream/stream.ts";
-import zlib from "../../node/zlib.ts";
+import builtin from "../../node/zlib.ts";
+
+const zlib = builtin as unknown as typeof Zlib;
 
 /** As in browsers and Node, compressed data that stops short gives what it has. */
 const LENIENT = { finishFlush: zlib.constants.Z_SYNC_FLUSH };

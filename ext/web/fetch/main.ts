@@ -58,7 +58,7 @@ async function checkIntegrity(body: Body | null, integrity: string): Promise<Bod
   const hashes = [...integrity.matchAll(/(?<!\S)sha(256|384|512)(?:-([^\s?]*))?/gi)];
   const bits = Math.max(...hashes.map((hash) => +hash[1]));
   if (hashes.length > 0) {
-    const actual = crypto.default.createHash(`sha${bits}`).update(bytes).digest("base64url");
+    const actual = crypto.default.hash(`sha${bits}`, bytes, "base64url");
     const toUrlSafe = (digest = "") => digest.replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "");
     if (!hashes.some((hash) => toUrlSafe(hash[2]) === actual)) throw new Error("integrity mismatch");
   }

@@ -27,7 +27,7 @@ const INTERNAL = Symbol("internal");
 const toStatus = (value: any): number => +value & 0xffff;
 
 function initialize(init: object | undefined, [body, type]: [Body | null, string?] = [null]): ResponseState {
-  const options: Record<string, unknown> = toDictionary(init, "init");
+  const options: Record<string, any> = toDictionary(init, "init");
   const { status: code = 200, statusText: reason = "" } = options;
   const [status, statusText, headers] = [toStatus(code), toByteString(reason), toHeaderList(options.headers)];
   if (status < 200 || status > 599) {

@@ -16,7 +16,8 @@ async function begin(init) {
 }
 const MEGABYTE = new Uint8Array(1 << 20);
 
-// A body that nobody reads holds back its sender, in either direction. Cancelling it hangs up.
+// A body that nobody reads holds back its sender, in either direction. Cancelling it hangs up, and
+// cancels the upload too.
 {
   let [uploaded, downloaded] = [0, 0];
   const { promise: cancelled, resolve: cancel } = Promise.withResolvers();

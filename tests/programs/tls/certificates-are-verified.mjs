@@ -32,6 +32,7 @@ for (const [chain, ca, expected, options] of [
   [["selfSigned"], pem("selfSigned"), "ok"],
   [["pinned"], pem("pinned"), "ok"],
   [["version1"], root, "ok"],
+  [["server"], root, "ok", { ciphers: "SSLv3" }],
 
   [["selfSigned"], undefined, "DEPTH_ZERO_SELF_SIGNED_CERT"],
   [["selfSigned"], undefined, "DEPTH_ZERO_SELF_SIGNED_CERT", { rejectUnauthorized: undefined }],

@@ -36,16 +36,37 @@ for (let turn = 0; turn < 200; turn++) await setImmediate();
 assert.ok(sent < 20, `${sent} writes went unread`);
 assert.equal((await text(reader)).length, 99 * 50_000);
 
+// What has arrived can still be read after the transport, whose work is done, fails.
+const [left, right] = duplexPair();
+const answerer = secure(right).end("last words");
+const slow = (await connect({ ...client, socket: left })).end();
+await once(answerer.resume(), "end");
+await setImmediate();
+left.destroy(new Error("broken pipe"));
+await setImmediate();
+assert.equal(await text(slow), "last words");
+
+/** Two ends of a line that flips a bit, `offset` bytes from the end of each message, while `isFaulty()`. */
+function faultyLine(offset, isFaulty) {
+  const [[a, b], [c, d]] = [duplexPair(), duplexPair()];
+  const flip = (data) => data.map((byte, index) => byte ^ Number(index === data.length - offset));
+  b.on("data", (data) => c.write(isFaulty() ? flip(data) : data));
+  c.pipe(b);
+  return [a, d];
+}
+
 // A changed byte ends the connection, and none of its record is delivered.
-const [a, b] = duplexPair();
-const [c, d] = duplexPair();
-let corrupt = false;
-b.on("data", (data) => c.write(corrupt ? data.map((byte, index) => byte ^ Number(index === 9)) : data));
-c.pipe(b);
-const victim = secure(d).on("data", assert.fail);
-const sender = tls.connect({ ...client, socket: a }).on("error", () => {});
+let isSecure = false;
+const [sending, receiving] = faultyLine(20, () => isSecure);
+const victim = secure(receiving).on("data", assert.fail);
+const sender = tls.connect({ ...client, socket: sending }).on("error", () => {});
 await once(victim, "secure");
-corrupt = true;
+isSecure = true;
 sender.write("a message of some length");
 assert.equal((await once(victim, "error"))[0].code, "ERR_SSL_DECRYPTION_FAILED_OR_BAD_RECORD_MAC");
+
+// A server must prove that it has its key. In TLS 1.2, its signature ends its first message.
+const [serving, asking] = faultyLine(20, () => true);
+secure(serving).on("error", () => {});
+await assert.rejects(connect({ ...client, socket: asking, maxVersion: "TLSv1.2" }), { code: "ERR_SSL_BAD_SIGNATURE" });
 console.log("ok");
