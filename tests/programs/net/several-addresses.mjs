@@ -18,7 +18,8 @@ function connect(addresses, options) {
 }
 
 {
-  const socket = connect([DEAF, DEAF, OPEN]).end("kept for the one that answers");
+  const socket = connect([DEAF, DEAF, OPEN]);
+  socket.write("kept for the one that answers", () => socket.end());
   assert.equal(await text(socket), "kept for the one that answers");
   assert.deepEqual(socket.autoSelectFamilyAttemptedAddresses, [`${DEAF}:${port}`, `${OPEN}:${port}`]);
 }
@@ -43,7 +44,8 @@ await assert.rejects(text(connect([DEAF, OPEN], { autoSelectFamily: false })), {
   await once(stuck, "message");
   const queued = [net.connect(port, FULL), net.connect(port, FULL)];
   await Promise.all(queued.map((socket) => once(socket, "connect")));
-  const socket = connect([FULL, OPEN], { autoSelectFamilyAttemptTimeout: 10 }).end("through");
+  const socket = connect([FULL, OPEN], { autoSelectFamilyAttemptTimeout: 10 });
+  socket.write("through", () => socket.end());
   assert.deepEqual(await once(socket, "connectionAttemptTimeout"), [FULL, port, 4]);
   assert.equal(await text(socket), "through");
   queued.forEach((each) => each.destroy());
