@@ -145,7 +145,8 @@ defineMembers(Socket.prototype, {
     const connected = state.peer === "connected";
     const [data, rest] = parseSend(message, args, connected);
     const done: Sent | undefined = rest.find((argument) => typeof argument === "function");
-    const [port, host] = rest.map((argument) => (argument === done ? undefined : argument));
+    const port = rest[0] === done ? undefined : rest[0];
+    const host = rest[1] === done ? undefined : rest[1];
     if (connected && (port || host)) throw alreadyConnected();
     const number = connected ? undefined : toPort(port, "Port", false);
     if ((host ?? null) !== null) validateString(host, "address");

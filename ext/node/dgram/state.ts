@@ -93,7 +93,10 @@ export class State {
 
   /** Finds the address to send to. It fails if that is blocked. */
   findPeer(host: string, done: Found): void {
-    this.#lookup(host, (error, address) => done(error ?? this.refusal(address), address));
+    if (this.#options.lookup || !isIP(host)) {
+      return this.#lookup(host, (error, address) => done(error ?? this.refusal(address), address));
+    }
+    nextTick(() => this.phase !== "closed" && done(this.refusal(host), host));
   }
 
   refusal(address: string): Error | null {
@@ -157,9 +160,9 @@ export class State {
 
   #open(fd: number): void {
     const socket = this.#socket;
-    const onMessage = (data: Buffer, from: AddressInfo) => {
-      if (this.#blocks("receiveBlockList", from.address)) return;
-      socket.emit("message", data as Buffer<ArrayBuffer>, { ...from, size: data.length });
+    const onMessage = (data: Buffer, { address, family, port }: AddressInfo) => {
+      if (this.#blocks("receiveBlockList", address)) return;
+      socket.emit("message", data as Buffer<ArrayBuffer>, { address, family, port, size: data.length });
     };
     this.datagrams = new Datagrams(fd, onMessage, (error) => socket.emit("error", error));
     this.datagrams.watcher.referenced = this.referenced;

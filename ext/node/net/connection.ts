@@ -177,9 +177,18 @@ export class Connection implements Receiver {
   }
 
   onData(bytes: Uint8Array, count: number): void {
+    if (!this.sink) return this.onChunk(takeChunk(bytes, count));
     this.touch();
-    const more = this.sink ? this.sink(bytes, count) : this.socket.push(takeChunk(bytes, count));
-    if (more === false) this.setReading(false);
+    if (this.sink(bytes, count) === false) this.setReading(false);
+  }
+
+  get keepsData(): boolean {
+    return !this.sink;
+  }
+
+  onChunk(chunk: Buffer): void {
+    this.touch();
+    if (!this.socket.push(chunk)) this.setReading(false);
   }
 
   onEnd(): void {

@@ -24,6 +24,8 @@ const ECANCELED = -125;
 const SHORT = -4096;
 /** The most entries of `Chunks` that one call looks at, so that a long list takes linear time. */
 const WINDOW = 2048;
+/** After a read of this size, the next is likely to be long too. */
+const BULK = 32 * 1024;
 
 let shared: Uint8Array | undefined;
 
@@ -64,6 +66,7 @@ export class DescriptorStream implements Handle {
   readonly isSocket: boolean;
   readonly #watcher: Watcher;
   #ended = false;
+  #lastRead = 0;
   #backlog: Backlog | undefined = undefined;
   #connected: ((status: number) => void) | undefined = undefined;
 
@@ -134,10 +137,13 @@ export class DescriptorStream implements Handle {
   #read(): void {
     const { receiver } = this;
     const buffer = receiver.buffer ?? readBuffer();
-    const count = op_net_read(this.fd, this.isSocket, buffer);
+    // A short read is cheaper to copy than to have had room for. A long one is not.
+    const inBulk = this.#lastRead >= BULK && this.isSocket && receiver.keepsData;
+    const result = inBulk ? op_net("read", this.fd, buffer.length) : op_net_read(this.fd, this.isSocket, buffer);
+    const count = (this.#lastRead = typeof result === "number" ? result : result.byteLength);
     if (count > 0) {
       this.bytesRead += count;
-      return receiver.onData(buffer, count);
+      return typeof result === "number" ? receiver.onData(buffer, count) : receiver.onChunk!(new RawBuffer(result));
     }
     if (count === EAGAIN || count === EINTR) return;
     this.#watcher.reading = false;

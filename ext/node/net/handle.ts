@@ -25,6 +25,9 @@ export interface Receiver {
   buffer?: Uint8Array | undefined;
   /** The first `count` of `bytes` have arrived. They are only lent, until this returns. */
   onData(bytes: Uint8Array, count: number): void;
+  /** Whether it would copy what it is lent. If so, a handle may call `onChunk` in place of `onData`. */
+  readonly keepsData?: boolean;
+  onChunk?(chunk: Buffer): void;
   onEnd(): void;
   onError(error: Error): void;
   /** A part of a long write has gone. */

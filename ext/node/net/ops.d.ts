@@ -23,6 +23,8 @@ declare module "ext:ops" {
   export function op_net(name: "localAddress" | "peerAddress", fd: number): Endpoint | number;
   export function op_net(name: "dissect", address: string): [bytes: ArrayBuffer, text: string, zone: number] | number;
   export function op_net(name: "send", fd: number, data: Uint8Array, address?: string, port?: number): number;
+  /** Reads into new memory. 0 is the end. */
+  export function op_net(name: "read", fd: number, most: number): ArrayBuffer | number;
   export function op_net(name: "receive", fd: number, target: Uint8Array): [count: number, from: Endpoint] | number;
   export function op_net(name: "lookup", token: number, host: string, family: number, hints: number): void;
   export function op_net(name: "lookupService", token: number, address: string, port: number): void;

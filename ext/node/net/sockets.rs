@@ -15,6 +15,7 @@ use nix::errno::Errno;
 use nix::fcntl::{FcntlArg, OFlag, fcntl};
 use nix::sys::stat::fstat;
 use socket2::{SockAddr, SockAddrStorage, SockRef, Socket, Type};
+use weft_event_loop::memory;
 
 use super::address;
 use crate::call::{Args, Reply};
@@ -101,6 +102,14 @@ impl Sockets {
                 let sent =
                     args.with_bytes(1, |data| to.map_or_else(|| socket.send(data), |to| socket.send_to(data, &to)));
                 sent.map(|count| number(count as f64))
+            }
+            "read" => {
+                let mut bytes = Vec::with_capacity(args.integer(1) as usize);
+                let count = socket.recv_with_flags(bytes.spare_capacity_mut(), libc::MSG_DONTWAIT)?;
+                // SAFETY: the kernel has written that many.
+                unsafe { bytes.set_len(count) };
+                memory::note_copied(args.scope, count);
+                Ok(if count == 0 { number(0) } else { Reply::Bytes(bytes) })
             }
             "receive" => {
                 let memory = args.view(1).ok_or(Errno::EINVAL)?;
