@@ -20,7 +20,7 @@ function slice(message: unknown, offset: number, length: number): Uint8Array {
   return bytes.subarray(offset, offset + length);
 }
 
-/** From `(message, offset, length, ...rest)` or `(message, ...rest)`. The rest are a port, an address and a callback. */
+/** From `(message, offset, length, ...rest)` or `(message, ...rest)`. The rest: port, address, callback. */
 export function parseSend(message: unknown, args: any[], connected: boolean): [data: Uint8Array, rest: any[]] {
   const hasRange = connected ? typeof args[1] === "number" : args[3] || (args[2] && typeof args[2] !== "function");
   if (hasRange) return [slice(message, args[0] >>> 0, args[1] >>> 0), args.slice(2)];

@@ -120,8 +120,9 @@ defineMembers(Socket.prototype, {
     state.whenBound(() => state.findPeer(name, (error, address) => nextTick(finish, error, address)));
   },
 
-  connectSync(given: unknown, address: unknown = this[STATE].loopback) {
+  connectSync(given: unknown, host?: unknown) {
     const state = this[STATE];
+    const address = host ?? state.loopback;
     const port = toPort(given, "Port", false);
     validateLiteral(address, "address");
     if (state.peer !== "none") throw alreadyConnected();

@@ -1,7 +1,7 @@
 // A socket that accepts connections.
 
 import { op_net } from "ext:ops";
-import { milestones } from "../../event_loop/loop.ts";
+import { afterClose, milestones } from "../../event_loop/loop.ts";
 import { Watcher } from "../../event_loop/reactor.ts";
 import { setTimeout, type Timeout } from "../../event_loop/timers.ts";
 import defer * as process from "../process.ts";
@@ -63,9 +63,11 @@ export class Listener implements Acceptor {
       if (lacksIPv6 && (path ?? request.address) === undefined) this.fd = bind((address = "0.0.0.0"), request);
     }
     const status = this.fd < 0 ? this.fd : op_net("listen", this.fd, backlog || DEFAULT_BACKLOG);
-    if (status === 0) return void (path === undefined || closeAtExit(this));
-    this.close();
-    throw errors.ofListen(status, address, fd === undefined ? port : undefined);
+    if (status < 0) {
+      this.close();
+      throw errors.ofListen(status, address, fd === undefined ? port : undefined);
+    }
+    if (path !== undefined) closeAtExit(this);
   }
 
   get referenced(): boolean {
@@ -125,7 +127,10 @@ export class Listener implements Acceptor {
   }
 
   close(): void {
-    if (this.fd >= 0) op_net("close", this.release());
+    if (this.fd < 0) return;
+    op_net("close", this.release());
+    // As in Node, closing takes a turn of the loop, after which "beforeExit" comes again.
+    afterClose(() => {});
   }
 }
 

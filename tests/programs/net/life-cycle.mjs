@@ -61,4 +61,9 @@ const { client, peer } = await pair();
 client.unref();
 peer.unref();
 (await listen()).unref();
-console.log("ok");
+
+// A server that is opened and closed at that point counts as more work.
+process.once("beforeExit", () => {
+  const server = net.createServer().listen(0, "127.0.0.1", () => server.close());
+  process.once("beforeExit", () => console.log("ok"));
+});
