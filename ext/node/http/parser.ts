@@ -186,7 +186,7 @@ export class Parser {
         return at + Math.max(method.length - earlier, 0);
       }
       if (typeof text === "object") {
-        const sound = this.#soundLength(source, start);
+        const sound = text[0] === "HEADER_OVERFLOW" ? source.length - start : this.#soundLength(source, start);
         this.#fail(text[0], text[1]);
         return at + Math.max(sound - earlier, 0);
       }

@@ -67,7 +67,7 @@ assert.equal((await answer("HTTP/1.0 200 OK\r\n\r\nuntil the end")).body, "until
 assert.equal((await answer(`HTTP/1.1 102 Wait\r\n\r\n${OK}Content-Length: 1\r\n\r\na${OK}\r\n`)).body, "a");
 assert.equal((await answer("HTTP/1.1 304\r\nContent-Length: 9\r\n\r\n")).statusMessage, "");
 await assert.rejects(answer("SSH-2.0\r\n"), { code: "HPE_INVALID_CONSTANT", bytesParsed: 0 });
-await assert.rejects(answer(`${OK}A: ${"a".repeat(17_000)}`), { code: "HPE_HEADER_OVERFLOW" });
+await assert.rejects(answer(`${OK}A: ${"a".repeat(17_000)}`), { code: "HPE_HEADER_OVERFLOW", bytesParsed: 17_020 });
 await assert.rejects(answer(`${OK}Content-Length: 1\r\nContent-Length: 2\r\n\r\n`), {
   code: "HPE_UNEXPECTED_CONTENT_LENGTH",
 });
