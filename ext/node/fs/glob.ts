@@ -63,7 +63,7 @@ class Walk {
       const base = posix.resolve(this.#cwd);
       for (const pattern of toStrings(exclude, "options.exclude")) {
         // With a slash after it, a directory is excluded by `directory/**`.
-        const [matches, from] = [compile(pattern), pattern[0] === "/" ? undefined : base];
+        const [matches, from] = [compile(pattern.replace(/^\.\/+/, "")), pattern[0] === "/" ? undefined : base];
         this.#excluded.push((path) => {
           const absolute = posix.resolve(base, path);
           return matches(`${from === undefined ? absolute : posix.relative(from, absolute)}/`);

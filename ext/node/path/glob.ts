@@ -98,8 +98,6 @@ function split(text: string, separators: RegExp): string[] {
 /** The segments of each choice that the braces give. That of an absolute pattern starts with an empty one. */
 export const parse = (pattern: string): string[][] => expandBraces(pattern).map((choice) => split(choice, /[\\/]+/));
 
-const withoutDot = (names: string[]): string[] => (names[0] === "." && names.length > 1 ? names.slice(1) : names);
-
 function choiceMatcher(segments: string[]): (names: string[]) => boolean {
   const matchers = segments.map((segment) =>
     segment === "**" ? (name: string) => !name.startsWith(".") : segmentMatcher(segment),
@@ -122,9 +120,9 @@ function choiceMatcher(segments: string[]): (names: string[]) => boolean {
 
 /** Whether a path matches `pattern`. */
 export function compile(pattern: string, windows = false): (path: string) => boolean {
-  const choices = parse(pattern).map(withoutDot).map(choiceMatcher);
+  const choices = parse(pattern).map(choiceMatcher);
   return (path) => {
-    const names = withoutDot(split(path, windows ? /[\\/]+/ : /\/+/));
+    const names = split(path, windows ? /[\\/]+/ : /\/+/);
     return choices.some((matches) => matches(names));
   };
 }

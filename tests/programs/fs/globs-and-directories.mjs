@@ -10,7 +10,7 @@ fs.symlinkSync("..", `${cwd}/src/up`);
 
 for (const [pattern, expected, options] of [
   ["**/*.js", ["a.js", "node_modules/f.js", "src/d1.js", "src/d2.js", "src/lib/e.js"]],
-  ["**/*.js", ["a.js", "src/d2.js"], { exclude: ["node_modules", "src/lib/**", "**/d1.*"] }],
+  ["**/*.js", ["a.js", "src/d2.js"], { exclude: ["node_modules", "./src/lib/**", "**/d1.*"] }],
   ["**/[ef].js", ["src/lib/e.js"], { exclude: (name) => name === "node_modules" }],
   [
     ["*.{js,ts}", "a.*"],
@@ -34,7 +34,7 @@ for (const [pattern, expected, options] of [
   ];
   for (const found of all) assert.deepEqual(found.sort(), expected);
 }
-assert.ok(matchesGlob("src/d07.js", "./src/d{01..12}.!(ts)") && !matchesGlob("a.ts", "*.!(ts)"));
+assert.ok(matchesGlob("src/d07.js", "src/d{01..12}.!(ts)") && !matchesGlob("a.ts", "*.!(ts)"));
 
 const walked = await Array.fromAsync(await fs.promises.opendir(cwd, { recursive: true }));
 const walkedFiles = walked.filter((entry) => entry.isFile());

@@ -25,6 +25,7 @@ assert.deepEqual(await changesUntil(flat, "new", touchAll("old/file", "polled", 
 ]);
 flat.close();
 await once(flat, "close");
+await new Promise(setImmediate);
 
 const deep = fs.watch(".", { recursive: true, ignore: ["skipped", /\.log$/] });
 const touched = await changesUntil(deep, "old/file", touchAll("skipped/file", "old/x.log", "old/file"));
