@@ -48,6 +48,7 @@ for (const name of [
   "kill",
   "_kill",
   "memoryUsage",
+  "openStdin",
   "_rawDebug",
   "ref",
   "resourceUsage",

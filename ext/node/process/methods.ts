@@ -15,6 +15,10 @@ export { emitWarning, onWarning } from "./warnings.ts";
 
 export const abort = (): never => op_process("abort");
 
+export function openStdin(this: NodeJS.Process): NodeJS.ReadStream {
+  return this.stdin.resume();
+}
+
 export function chdir(directory: unknown): void {
   validateString(directory, "directory");
   op_process("chdir", directory);
