@@ -8,7 +8,7 @@ const STYLES = {
 };
 const SIZES = { small: [1 << 10, "1 KiB"], large: [16 << 20, "16 MiB"] };
 
-export const files = Object.entries(SIZES).flatMap(([size, [bytes, label]]) =>
+export const fileRows = Object.entries(SIZES).flatMap(([size, [bytes, label]]) =>
   Object.entries(STYLES).map(([style, call]) => ({
     name: `read-${size}-${style}`,
     title: `${call}, ${label}`,

@@ -10,8 +10,8 @@ use std::path::PathBuf;
 use deno_core::{ToV8, v8};
 use weft_base::Exception;
 
-/// From this length, ASCII text stays where it was read, and is not copied into V8's heap.
-const LARGE_TEXT: usize = 128 << 10;
+/// From this length, ASCII text is not copied into V8's heap, and a buffer brings the next collection forward.
+const LARGE: usize = 64 << 10;
 
 pub type Outcome = Result<Reply, Exception>;
 
@@ -102,7 +102,9 @@ impl Reply {
     }
 
     pub fn integers<T: Into<i128>>(values: impl IntoIterator<Item = T>, big: bool) -> Self {
-        let convert = |value: i128| if big { Self::BigInt(value) } else { Self::Number(value as f64) };
+        // A processor converts 64 bits at once, but not 128.
+        let number = |value: i128| i64::try_from(value).map_or_else(|_| value as u64 as f64, |value| value as f64);
+        let convert = |value: i128| if big { Self::BigInt(value) } else { Self::Number(number(value)) };
         Self::List(values.into_iter().map(Into::into).map(convert).collect())
     }
 }
@@ -145,7 +147,7 @@ impl<'s> ToV8<'s> for Reply {
                 Ok(value) => v8::BigInt::new_from_u64(scope, value).into(),
                 Err(_) => v8::BigInt::new_from_i64(scope, value as i64).into(),
             },
-            Self::Text(bytes) if bytes.len() >= LARGE_TEXT && v8::simdutf::validate_ascii(&bytes) => (bytes.len()
+            Self::Text(bytes) if bytes.len() >= LARGE && v8::simdutf::validate_ascii(&bytes) => (bytes.len()
                 <= v8::String::MAX_LENGTH)
                 .then(|| v8::String::new_external_onebyte(scope, bytes.into()))
                 .flatten()
@@ -155,6 +157,9 @@ impl<'s> ToV8<'s> for Reply {
                 v8::String::new_from_utf8(scope, &bytes, v8::NewStringType::Normal).ok_or(TooLong)?.into()
             }
             Self::Bytes(bytes) => {
+                if bytes.len() >= LARGE {
+                    weft_event_loop::memory::note_copied(scope, bytes.len());
+                }
                 let store = v8::ArrayBuffer::new_backing_store_from_vec(bytes).make_shared();
                 v8::ArrayBuffer::with_backing_store(scope, &store).into()
             }

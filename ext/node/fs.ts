@@ -15,7 +15,7 @@ import {
   type Operation,
 } from "./fs/calls.ts";
 import { constants } from "./fs/constants.ts";
-import { close, openAsBlob, read, readv, write, writev } from "./fs/contents.ts";
+import { close, openAsBlob, read, readFileSync, readv, write, writev } from "./fs/contents.ts";
 import defer * as copying from "./fs/copy.ts";
 import { Dir } from "./fs/dir.ts";
 import defer * as globbing from "./fs/glob.ts";
@@ -69,6 +69,7 @@ Object.assign(fs, {
     validateFunction(callback, "cb");
     runAsync(exists(path), (_, found) => callback(found));
   },
+  readFileSync,
   existsSync: (path: unknown) => runSync(exists(path)),
   cpSync: (from: unknown, to: unknown, options?: unknown) => runSync(copying.cp(from, to, options, false)),
   // Not arrows, as programs call these two with `new`.

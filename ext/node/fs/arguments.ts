@@ -107,8 +107,8 @@ export const abortError = (signal: AbortSignal): Error => new AbortError(undefin
 export const isRaw = (encoding: Options["encoding"]): boolean => Boolean(encoding) && !isUtf8(encoding);
 
 /** What a call gave, as the text or the Buffer that the program asked for. */
-export function decode(result: string | ArrayBuffer, encoding: Options["encoding"]): string | Buffer {
+export function decode(result: string | ArrayBuffer | Uint8Array, encoding: Options["encoding"]): string | Buffer {
   if (typeof result === "string") return result;
-  const bytes = buffer.Buffer.from(result);
+  const bytes = buffer.Buffer.from(result as Uint8Array);
   return encoding && encoding !== "buffer" ? bytes.toString(encoding) : bytes;
 }

@@ -22,7 +22,8 @@ export type Call =
   // Only synchronous. It fails with EAGAIN where it would have to wait.
   | [name: "readAvailable", fd: number, into: Uint8Array]
   | [name: "write", fd: number, data: Data, position: number | bigint]
-  | [name: "readFile", file: Path | number, flags: number, asText: boolean]
+  // Synchronously, bytes that fit are put in `scratch`, and this gives their count.
+  | [name: "readFile", file: Path | number, flags: number, asText: boolean, scratch?: Uint8Array]
   | [name: "writeFile", file: Path | number, flags: number, mode: number, data: Data]
   | [name: "stat" | "lstat" | "fstat" | "statfs", file: Path | number, bigint: boolean, mayBeMissing: boolean]
   | [name: "access" | "chmod" | "fchmod" | "ftruncate", file: Path | number, value: number]

@@ -19,8 +19,9 @@ import {
   toMode,
   toOptions,
   toPath,
+  type Options,
 } from "./arguments.ts";
-import { fail, type Data, type Path, type Steps } from "./calls.ts";
+import { callSync, fail, runSync, type Data, type Path, type Steps } from "./calls.ts";
 import { descriptors } from "./tracking.ts";
 
 export const VIEWS = ["Buffer", "TypedArray", "DataView"];
@@ -173,13 +174,25 @@ export function* writev(
   return { bytesWritten: call[1].length === 0 ? 0 : yield ["write", ...call], buffers };
 }
 
+/** What a synchronous read puts a small file in, on its way to Buffer's pool. */
+const scratch = new Uint8Array(4096);
+
+const toContents = (result: number | string | ArrayBuffer, encoding: Options["encoding"]) =>
+  decode(typeof result === "number" ? scratch.subarray(0, result) : result, encoding);
+
 export function* readFile(file: unknown, given?: unknown): Steps<string | Buffer> {
   const { encoding, flag, signal } = toOptions(given);
-  const call = [toFile(file), toFlags(flag), isUtf8(encoding)] as const;
+  const [source, flags] = [toFile(file), toFlags(flag)];
   if (signal?.aborted) yield* fail(abortError(signal));
-  const contents = yield ["readFile", ...call];
+  const contents = yield ["readFile", source, flags, isUtf8(encoding), scratch];
   if (signal?.aborted) throw abortError(signal);
-  return decode(contents, encoding);
+  return toContents(contents, encoding);
+}
+
+/** The usual call is spared the generator, which is a good part of a small file's cost. */
+export function readFileSync(file: unknown, given?: unknown): string | Buffer {
+  if (given !== undefined && !isUtf8(given)) return runSync(readFile(file, given));
+  return toContents(callSync(["readFile", toFile(file), 0, given !== undefined, scratch]), undefined);
 }
 
 function wholeFileWriter(defaultFlag: string) {

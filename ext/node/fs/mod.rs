@@ -4,6 +4,7 @@ pub(crate) mod descriptors;
 mod files;
 mod tree;
 mod watch;
+mod whole;
 
 use std::fs;
 use std::io;
@@ -45,7 +46,8 @@ fn op_fs<'s>(
         (0, "read", Some(memory)) => outcome("read", files::read_into(args.fd(0), memory, args.integer(2))),
         (0, "write", _) => args.with_bytes(1, |data| outcome("write", files::write(args.fd(0), data, args.integer(2)))),
         (0, "readAvailable", Some(memory)) => outcome("read", files::read_available(args.fd(0), memory)),
-        (0, "readFile", _) => files::read_all(&files::Source::of(&args, args.integer(1), 0o666), args.flag(2)),
+        (0, "readFile", _) => whole::read_all(&whole::Source::of(&args, args.integer(1), 0o666), args.flag(2))
+            .map(|contents| whole::by_way_of(args.view(3), contents)),
         _ => {
             let in_use = (token != 0 && a.is_number()).then(|| descriptors::Use::of(args.fd(0).as_raw_fd()));
             let job = prepare(name, &args, owner);
@@ -123,12 +125,12 @@ fn prepare(name: &str, args: &Args, owner: Option<std::sync::Arc<Owner>>) -> Job
             job("write", move || files::write(fd, &data, c))
         }
         "readFile" => {
-            let source = files::Source::of(args, b, 0o666);
-            Box::new(move || files::read_all(&source, second_flag))
+            let source = whole::Source::of(args, b, 0o666);
+            Box::new(move || whole::read_all(&source, second_flag))
         }
         "writeFile" => {
-            let (source, data) = (files::Source::of(args, b, c), args.bytes(3));
-            Box::new(move || files::write_all(&source, &data))
+            let (source, data) = (whole::Source::of(args, b, c), args.bytes(3));
+            Box::new(move || whole::write_all(&source, &data))
         }
         "stat" => on_path("stat", args, move |path| status(fs::metadata(path))),
         "lstat" => on_path("lstat", args, move |path| status(fs::symlink_metadata(path))),

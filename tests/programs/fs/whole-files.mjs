@@ -29,6 +29,20 @@ fs.readSync(fd, Buffer.alloc(300_000));
 assert.equal(fs.readFileSync(fd, "utf8"), "丁");
 assert.match(fs.readFileSync("/proc/self/status", "utf8"), /^Name:.*\nPid:/s);
 
+// Large enough for several threads to read, and at the sizes where the way of reading changes.
+const numbers = Buffer.from(Uint32Array.from({ length: 2_300_001 }, (_, i) => i).buffer);
+for (const size of [4096, 4097, 65535, 65537, numbers.length]) {
+  fs.writeFileSync(`${root}/numbers`, numbers.subarray(0, size));
+  assert.ok(fs.readFileSync(`${root}/numbers`).equals(numbers.subarray(0, size)));
+}
+const handle = await fs.promises.open(`${root}/numbers`);
+await handle.read(Buffer.alloc(5));
+assert.ok((await handle.readFile()).equals(numbers.subarray(5)));
+assert.equal((await handle.read()).bytesRead, 0);
+await handle.close();
+fs.truncateSync(`${root}/numbers`, 2 ** 31);
+assert.throws(() => fs.readFileSync(`${root}/numbers`), { code: "ERR_FS_FILE_TOO_LARGE" });
+
 // As graceful-fs does.
 class Reopening extends fs.ReadStream {
   open() {

@@ -13,7 +13,7 @@ assert.equal(shell('"$0" "$1" lines < "$1"').stdout, lines);
 assert.equal(shell('sed "s/$/\r/" "$1" | "$0" "$1" lines').stdout, lines);
 assert.equal(shell('"$0" "$1" lines < /dev/null; "$0" "$1" lines <&-').stdout, "[]\n[]\n");
 const input = "0123456789".repeat(300_000);
-assert.ok(shell('"$0" "$1" copy | "$0" "$1" copy', { input }).stdout === input);
+assert.ok(shell('"$0" "$1" copy | "$0" "$1" whole', { input }).stdout === input);
 
 assert.equal(shell('"$0" "$1" copy < "$1" > /dev/full').stderr, "ENOSPC\n");
 assert.equal(shell('"$0" "$1" copy | true', { input }).stderr, "EPIPE\n");
