@@ -8,6 +8,7 @@
 //   once       one round only: the program has a fixed size, and is long
 //   runtimes   the only runtimes that the row applies to
 
+import { fileRows } from "./files.mjs";
 import { httpRows } from "./http.mjs";
 import { pipelineRows } from "./pipeline.mjs";
 
@@ -64,7 +65,7 @@ const rows = [
 ];
 
 export const main = {
-  rows: [...rows, ...httpRows, ...pipelineRows],
+  rows: [...rows, ...fileRows, ...httpRows, ...pipelineRows],
   runtimes: ["weft", "node", "deno", "bun"],
   rounds: 3,
   time: 350,
