@@ -74,6 +74,15 @@ impl Args<'_, '_, '_> {
     }
 }
 
+/// The first `N` elements of `array`, for [`Args`]. Those that it lacks are `undefined`.
+pub fn elements<'s, const N: usize>(
+    scope: &v8::PinScope<'s, '_>,
+    array: v8::Local<'s, v8::Array>,
+) -> [v8::Local<'s, v8::Value>; N] {
+    let element = |index: u32| (index < array.length()).then(|| array.get_index(scope, index)).flatten();
+    std::array::from_fn(|index| element(index as u32).unwrap_or_else(|| v8::undefined(scope).into()))
+}
+
 /// A result that can be made on any thread.
 pub enum Reply {
     Nothing,

@@ -1,4 +1,4 @@
-// `node:zlib`: the gzip, zlib and raw deflate formats. Brotli and Zstandard fail by name.
+// `node:zlib`: the gzip, zlib, raw deflate and Brotli formats. Zstandard fails by name.
 
 import { op_crc32 } from "ext:ops";
 import { invalidArgType, lacking } from "../base/errors.ts";
@@ -17,6 +17,8 @@ const MODES: Record<string, Mode> = {
   DeflateRaw: { compress: true, header: "none" },
   InflateRaw: { compress: false, header: "none" },
   Unzip: { compress: false, header: "any" },
+  BrotliCompress: { compress: true, header: "brotli" },
+  BrotliDecompress: { compress: false, header: "brotli" },
 };
 
 /** Such as `Gzip`, `createGzip`, `gzip` and `gzipSync`. */
@@ -70,7 +72,7 @@ function crc32(data: unknown, value: unknown = 0): number {
 const zlib = {
   crc32,
   ...Object.fromEntries(Object.entries(MODES).flatMap(([name, mode]) => membersFor(name, mode))),
-  ...lacking("zlib", ...["BrotliCompress", "BrotliDecompress", "ZstdCompress", "ZstdDecompress"].flatMap(namesFor)),
+  ...lacking("zlib", ...["ZstdCompress", "ZstdDecompress"].flatMap(namesFor)),
 };
 
 // Older programs read the constants from the module itself.

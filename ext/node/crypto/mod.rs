@@ -10,7 +10,7 @@ use deno_core::cppgc::{make_cppgc_object, try_unwrap_cppgc_object};
 use deno_core::{GarbageCollected, OpDecl, op2, v8};
 use weft_event_loop::blocking;
 
-use crate::call::Args;
+use crate::call::{Args, elements};
 use algorithms::{ALGORITHMS, Hasher};
 use derive::Derivation;
 
@@ -83,8 +83,7 @@ fn op_derive<'s>(
     #[string] name: &str,
     values: v8::Local<'s, v8::Array>,
 ) -> v8::Local<'s, v8::Value> {
-    let value = |index| (index < values.length()).then(|| values.get_index(scope, index)).flatten();
-    let values = [0, 1, 2, 3, 4, 5].map(|index| value(index).unwrap_or_else(|| v8::undefined(scope).into()));
+    let values = elements::<6>(scope, values);
     let derivation = Derivation::new(name, &Args { scope, values: &values });
     blocking::compute(scope, token, derivation.effort(), || derivation.run())
 }

@@ -1,188 +1,71 @@
-//! One stream of compression or decompression, behind a safe interface.
+//! What the formats have in common.
 
-use std::ffi::{CStr, c_int};
+use std::ffi::c_int;
 
-use libz_rs_sys::{self as z, z_stream};
+use libz_rs_sys::{Z_BUF_ERROR, Z_MEM_ERROR};
+use weft_event_loop::blocking::Effort;
 
-const GZIP_FIRST_BYTE: u8 = 0x1f;
+/// A step with no more input than this takes some tens of microseconds.
+const SLIGHT_INPUT: usize = 2048;
 
+/// The settings of deflate that can change in mid-stream.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Tuning {
     pub level: c_int,
     pub strategy: c_int,
 }
 
-pub struct Settings {
-    pub compress: bool,
-    /// As zlib takes it: negative for a raw stream, plus 16 for gzip, or plus 32 to detect the header.
-    pub window_bits: c_int,
-    pub mem_level: c_int,
+#[derive(Clone, Copy)]
+pub struct Request {
+    /// In the format's own numbering.
+    pub flush: c_int,
     pub tuning: Tuning,
-    pub dictionary: Vec<u8>,
-    /// Whether a gzip member may be followed by others.
-    pub many_members: bool,
+    pub room: usize,
 }
 
-/// One of zlib's status codes, and what it means here.
-pub struct Failure(pub c_int, pub String);
+pub struct Failure {
+    pub errno: c_int,
+    pub message: String,
+    /// Absent if `errno` is one of zlib's.
+    pub code: Option<String>,
+}
+
+impl Failure {
+    pub fn zlib(errno: c_int, message: impl Into<String>) -> Self {
+        Self { errno, message: message.into(), code: None }
+    }
+
+    pub fn truncated() -> Self {
+        Self::zlib(Z_BUF_ERROR, "unexpected end of file")
+    }
+}
 
 #[derive(Default)]
 pub struct Step {
     pub output: Vec<u8>,
     /// With room to spare and no failure, any input beyond this lies after the end of the stream.
     pub consumed: usize,
-    pub failure: Option<Failure>,
 }
 
-#[derive(PartialEq, Eq)]
-enum Progress {
-    Fresh,
-    Within,
-    BetweenMembers,
-    Ended,
-}
-
-pub struct Engine {
-    /// Initialized for the direction in `settings`, or else without a state, which zlib refuses.
-    stream: Box<z_stream>,
-    settings: Settings,
-    /// Of decompression only.
-    progress: Progress,
-}
-
-// SAFETY: the stream alone owns its state, and its other pointers are set anew before each use.
-unsafe impl Send for Engine {}
-
-impl Engine {
-    pub fn new(settings: Settings) -> Result<Self, Failure> {
-        let Settings { compress, window_bits, mem_level, tuning: Tuning { level, strategy }, .. } = settings;
-        let mut engine = Self { stream: Box::default(), settings, progress: Progress::Fresh };
-        let (stream, version, size) = (&raw mut *engine.stream, z::zlibVersion(), size_of::<z_stream>() as c_int);
-        // SAFETY: the stream is in its default state, and zlib checks the numbers.
-        let status = unsafe {
-            match compress {
-                true => z::deflateInit2_(stream, level, z::Z_DEFLATED, window_bits, mem_level, strategy, version, size),
-                false => z::inflateInit2_(stream, window_bits, version, size),
-            }
-        };
-        engine.check(status)?;
-        // gzip has no dictionaries, and a zlib stream asks for its own once its header has been read.
-        if !engine.settings.dictionary.is_empty() && window_bits < if compress { 16 } else { 0 } {
-            let status = engine.set_dictionary();
-            engine.check(status)?;
+impl Step {
+    /// Gives the output spare capacity within `room`, at first for the `likely` size, and says how much.
+    pub fn make_space(&mut self, likely: usize, room: usize) -> Result<usize, Failure> {
+        let filled = self.output.len();
+        if filled == self.output.capacity() {
+            let more = filled.max(likely.min(16 << 20) + 1024).min(room - filled);
+            self.output.try_reserve_exact(more).map_err(|_| Failure::zlib(Z_MEM_ERROR, "Out of memory"))?;
         }
-        Ok(engine)
-    }
-
-    /// Takes `input` until it is used up, the stream ends or fails, or there are `room` bytes of output.
-    pub fn step(&mut self, input: &[u8], flush: c_int, tuning: Tuning, room: usize) -> Step {
-        let mut step = Step::default();
-        step.failure = self.fill(&mut step, input, flush, tuning, room).err();
-        step
-    }
-
-    fn fill(
-        &mut self,
-        step: &mut Step,
-        input: &[u8],
-        flush: c_int,
-        tuning: Tuning,
-        room: usize,
-    ) -> Result<(), Failure> {
-        let likely = if self.settings.compress { input.len() } else { input.len().saturating_mul(4) };
-        let likely = likely.min(16 << 20) + 1024;
-        while step.output.len() < room {
-            let (rest, filled) = (&input[step.consumed..], step.output.len());
-            if !self.settings.compress && !self.expects(rest) {
-                break;
-            }
-            if filled == step.output.capacity() {
-                let more = filled.max(likely).min(room - filled);
-                step.output.try_reserve_exact(more).map_err(|_| Failure(z::Z_MEM_ERROR, "Out of memory".into()))?;
-            }
-            let retune = self.settings.compress && tuning != self.settings.tuning;
-            let offered = if retune { 0 } else { rest.len().min(u32::MAX as usize) };
-            let last = offered == rest.len();
-            let space = (step.output.capacity().min(room) - filled).min(u32::MAX as usize);
-            let stream = &mut *self.stream;
-            (stream.next_in, stream.avail_in) = (rest.as_ptr(), offered as u32);
-            (stream.next_out, stream.avail_out) = (step.output.spare_capacity_mut().as_mut_ptr().cast(), space as u32);
-            // SAFETY: the stream is initialized for this direction, and points to that much input and space.
-            // zlib has written as much of the space as it says that it used.
-            let status = unsafe {
-                let status = match self.settings.compress {
-                    true if retune => z::deflateParams(stream, tuning.level, tuning.strategy),
-                    true => z::deflate(stream, if last { flush } else { z::Z_NO_FLUSH }),
-                    false => z::inflate(stream, z::Z_NO_FLUSH),
-                };
-                step.output.set_len(filled + space - stream.avail_out as usize);
-                status
-            };
-            step.consumed += offered - stream.avail_in as usize;
-            let starved = last && stream.avail_out > 0;
-            match status {
-                z::Z_OK if retune => self.settings.tuning = tuning,
-                z::Z_STREAM_END if self.settings.compress => break,
-                z::Z_STREAM_END if self.settings.many_members => self.progress = Progress::BetweenMembers,
-                z::Z_STREAM_END => self.progress = Progress::Ended,
-                z::Z_NEED_DICT => self.supply_dictionary()?,
-                z::Z_OK | z::Z_BUF_ERROR if starved && flush == z::Z_FINISH => {
-                    return Err(Failure(z::Z_BUF_ERROR, "unexpected end of file".into()));
-                }
-                z::Z_OK | z::Z_BUF_ERROR if starved => break,
-                z::Z_BUF_ERROR if stream.avail_out == 0 => {}
-                _ => self.check(status)?,
-            }
-        }
-        Ok(())
-    }
-
-    /// Whether the compressed data goes on with `rest`. Zeros after a gzip member are padding.
-    fn expects(&mut self, rest: &[u8]) -> bool {
-        match (&self.progress, rest.first()) {
-            (Progress::Fresh, Some(&first)) => {
-                self.settings.many_members &= first == GZIP_FIRST_BYTE;
-                self.progress = Progress::Within;
-            }
-            (Progress::BetweenMembers, Some(0)) => self.progress = Progress::Ended,
-            (Progress::BetweenMembers, Some(_)) => {
-                // SAFETY: the stream is initialized for inflating.
-                unsafe { z::inflateReset(&raw mut *self.stream) };
-                self.progress = Progress::Within;
-            }
-            _ => {}
-        }
-        matches!(self.progress, Progress::Fresh | Progress::Within)
-    }
-
-    fn supply_dictionary(&mut self) -> Result<(), Failure> {
-        if self.settings.dictionary.is_empty() {
-            return Err(Failure(z::Z_NEED_DICT, "Missing dictionary".into()));
-        }
-        if self.set_dictionary() == z::Z_OK { Ok(()) } else { Err(Failure(z::Z_NEED_DICT, "Bad dictionary".into())) }
-    }
-
-    fn set_dictionary(&mut self) -> c_int {
-        let Settings { compress, dictionary, .. } = &self.settings;
-        let set = if *compress { z::deflateSetDictionary } else { z::inflateSetDictionary };
-        // SAFETY: the stream is initialized for this direction, and the dictionary is at least that long.
-        unsafe { set(&raw mut *self.stream, dictionary.as_ptr(), dictionary.len().try_into().unwrap_or(u32::MAX)) }
-    }
-
-    fn check(&self, status: c_int) -> Result<(), Failure> {
-        if status == z::Z_OK {
-            return Ok(());
-        }
-        let message = if self.stream.msg.is_null() { z::zError(status) } else { self.stream.msg };
-        // SAFETY: zlib's messages are static C strings.
-        Err(Failure(status, unsafe { CStr::from_ptr(message) }.to_string_lossy().into_owned()))
+        Ok(self.output.capacity().min(room) - filled)
     }
 }
 
-impl Drop for Engine {
-    fn drop(&mut self) {
-        let end = if self.settings.compress { z::deflateEnd } else { z::inflateEnd };
-        // SAFETY: the stream is initialized for this direction or has no state, and is not used again.
-        unsafe { end(&raw mut *self.stream) };
+/// One stream of compression or decompression.
+pub trait Engine: Send {
+    /// Takes `input` until it is used up, the stream ends or fails, or the output fills the request's room.
+    fn fill(&mut self, step: &mut Step, input: &[u8], request: Request) -> Result<(), Failure>;
+
+    /// Of a step with this much input.
+    fn effort(&self, size: usize) -> Effort {
+        if size <= SLIGHT_INPUT { Effort::Slight } else { Effort::Brief }
     }
 }

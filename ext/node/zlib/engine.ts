@@ -9,7 +9,13 @@ import { offload } from "../../event_loop/loop.ts";
 import { codes, constants } from "./constants.ts";
 import type { Settings } from "./settings.ts";
 
-export type Reply = [output: ArrayBuffer | undefined, consumed: number, status?: number, message?: string];
+export type Reply = [
+  output: ArrayBuffer | undefined,
+  consumed: number,
+  status?: number,
+  message?: string,
+  code?: string,
+];
 
 export interface Step {
   /** What came out, even if the data then proved corrupt. */
@@ -24,6 +30,11 @@ export interface Step {
 export const NO_INPUT = new Uint8Array(0);
 /** The bound on a stream's steps. It spreads the cost of two thread wake-ups over about a millisecond. */
 export const STRIDE = 256 * 1024;
+
+function open({ compress, brotli, windowBits, memLevel, level, strategy, dictionary, manyMembers }: Settings): object {
+  const parameters = brotli ?? [windowBits, memLevel, level, strategy, dictionary, manyMembers];
+  return op_zlib_open(compress, brotli !== undefined, parameters);
+}
 
 export class Engine {
   readonly settings: Settings;
@@ -67,14 +78,15 @@ export class Engine {
   }
 
   #step(token: number, input: Uint8Array, flush: number, room: number): Reply {
-    const { compress, windowBits, memLevel, level, strategy, dictionary, manyMembers } = this.settings;
-    this.#handle ??= op_zlib_open(compress, windowBits, memLevel, level, strategy, dictionary, manyMembers);
+    const { level, strategy } = this.settings;
+    this.#handle ??= open(this.settings);
     return op_zlib_step(token, this.#handle, input, flush, level, strategy, room);
   }
 
-  #read([output, consumed, errno, message]: Reply, offered: number, room: number): Step {
+  #read([output, consumed, errno, message, code]: Reply, offered: number, room: number): Step {
     this.consumed += consumed;
-    if (errno !== undefined) return { output, error: Object.assign(new Error(message), { errno, code: codes[errno] }) };
+    if (errno !== undefined)
+      return { output, error: Object.assign(new Error(message), { errno, code: code ?? codes[errno] }) };
     const trailing = consumed < offered && output?.byteLength !== room;
     if (!trailing || !this.settings.rejectGarbageAfterEnd) return { output, trailing };
     const complaint = "Trailing junk found after the end of the compressed stream";

@@ -1,5 +1,7 @@
 //! The ops of `node:zlib` and the compression streams. `engine.ts` is their only caller.
 
+mod brotli;
+mod deflate;
 mod engine;
 
 use std::cell::{Cell, RefCell};
@@ -9,16 +11,15 @@ use std::sync::{Arc, Mutex, PoisonError};
 use deno_core::cppgc::make_cppgc_object;
 use deno_core::{GarbageCollected, OpDecl, op2, v8};
 use weft_base::{Exception, Undefined, settle};
-use weft_event_loop::blocking::{self, Effort};
+use weft_event_loop::blocking;
 
-use crate::call::{Args, Reply};
-use engine::{Engine, Failure, Settings, Step, Tuning};
+use crate::call::{Args, Reply, elements};
+use deflate::{Settings, Zlib};
+use engine::{Engine, Failure, Request, Step, Tuning};
 
 pub const OPS: &[OpDecl] = &[op_zlib_open(), op_zlib_step(), op_crc32()];
 
-/// A step with no more input than this takes some tens of microseconds.
-const SLIGHT_INPUT: usize = 2048;
-/// About what an engine allocates, at the most.
+/// About what zlib's compressor allocates.
 const FOOTPRINT: i64 = 256 << 10;
 
 thread_local! {
@@ -28,7 +29,7 @@ thread_local! {
 }
 
 /// Empty once it is closed. A step under way shares the engine, and so outlives the handle safely.
-struct Handle(RefCell<Option<Arc<Mutex<Engine>>>>);
+struct Handle(RefCell<Option<Arc<Mutex<dyn Engine>>>>);
 
 impl Handle {
     fn close(&self) {
@@ -53,40 +54,46 @@ unsafe impl GarbageCollected for Handle {
     }
 }
 
-impl From<Step> for Reply {
-    fn from(Step { output, consumed, failure }: Step) -> Self {
-        let output = if output.is_empty() { Self::Nothing } else { Self::Bytes(output) };
-        let mut fields = vec![output, Self::Number(consumed as f64)];
-        if let Some(Failure(status, message)) = failure {
-            fields.extend([Self::Number(status.into()), Self::text(message)]);
-        }
-        Self::List(fields)
+fn reply(Step { output, consumed }: Step, failure: Option<Failure>) -> Reply {
+    let output = if output.is_empty() { Reply::Nothing } else { Reply::Bytes(output) };
+    let mut fields = vec![output, Reply::Number(consumed as f64)];
+    if let Some(Failure { errno, message, code }) = failure {
+        fields.extend([Reply::Number(errno.into()), Reply::text(message), code.map_or(Reply::Nothing, Reply::text)]);
     }
+    Reply::List(fields)
 }
 
+fn open(compress: bool, is_brotli: bool, args: &Args) -> Option<Arc<Mutex<dyn Engine>>> {
+    Some(match (is_brotli, compress) {
+        (true, true) => {
+            let parameter = |index: usize| args.values[index].is_number().then(|| args.integer(index) as u32);
+            Arc::new(Mutex::new(brotli::Encoder::new(&[0, 1, 2, 3, 4, 5].map(parameter))?))
+        }
+        (true, false) => Arc::new(Mutex::new(brotli::Decoder::default())),
+        (false, _) => {
+            let [window_bits, mem_level, level, strategy] = [0, 1, 2, 3].map(|index| args.integer(index) as i32);
+            let (tuning, dictionary, many_members) = (Tuning { level, strategy }, args.bytes(4), args.flag(5));
+            let settings = Settings { compress, window_bits, mem_level, tuning, dictionary, many_members };
+            Arc::new(Mutex::new(Zlib::new(settings).ok()?))
+        }
+    })
+}
+
+/// `engine.ts` lists each format's `parameters`.
 #[op2(reentrant)]
-#[allow(clippy::too_many_arguments, reason = "they are zlib's")]
 fn op_zlib_open<'s>(
     scope: &mut v8::PinScope<'s, '_>,
     compress: bool,
-    window_bits: i32,
-    mem_level: i32,
-    level: i32,
-    strategy: i32,
-    dictionary: v8::Local<'s, v8::Value>,
-    many_members: bool,
+    is_brotli: bool,
+    parameters: v8::Local<'s, v8::Array>,
 ) -> v8::Local<'s, v8::Value> {
-    let (tuning, dictionary) = (Tuning { level, strategy }, Args { scope, values: &[dictionary] }.bytes(0));
-    match Engine::new(Settings { compress, window_bits, mem_level, tuning, dictionary, many_members }) {
-        Ok(engine) => {
-            scope.adjust_amount_of_external_allocated_memory(UNREPORTED.take() + FOOTPRINT);
-            make_cppgc_object(scope, Handle(RefCell::new(Some(Arc::new(Mutex::new(engine)))))).into()
-        }
-        Err(Failure(_, why)) => {
-            let message = format!("Initialization failed: {why}");
-            settle::<Undefined>(scope, Err(Exception::coded("Error", "ERR_ZLIB_INITIALIZATION_FAILED", message)))
-        }
-    }
+    let values = elements::<6>(scope, parameters);
+    let Some(engine) = open(compress, is_brotli, &Args { scope, values: &values }) else {
+        let refusal = Exception::coded("Error", "ERR_ZLIB_INITIALIZATION_FAILED", "Initialization failed");
+        return settle::<Undefined>(scope, Err(refusal));
+    };
+    scope.adjust_amount_of_external_allocated_memory(UNREPORTED.take() + FOOTPRINT);
+    make_cppgc_object(scope, Handle(RefCell::new(Some(engine)))).into()
 }
 
 /// Takes a step: now if `token` is 0, and otherwise on another core. With no `input`, closes the handle.
@@ -106,19 +113,22 @@ fn op_zlib_step<'s>(
         handle.close();
         return v8::undefined(scope).into();
     };
-    let step = move |input: &[u8]| {
-        let mut engine = engine.lock().unwrap_or_else(PoisonError::into_inner);
-        Ok(Reply::from(engine.step(input, flush, Tuning { level, strategy }, room as usize)))
-    };
     let args = Args { scope, values: &[input] };
+    // Only one step is under way at a time, so the lock is free.
+    let effort = engine.lock().unwrap_or_else(PoisonError::into_inner).effort(args.view(0).map_or(0, <*mut [u8]>::len));
+    let request = Request { flush, tuning: Tuning { level, strategy }, room: room as usize };
+    let take = move |input: &[u8]| {
+        let mut step = Step::default();
+        let failure = engine.lock().unwrap_or_else(PoisonError::into_inner).fill(&mut step, input, request).err();
+        Ok(reply(step, failure))
+    };
     if token == 0 {
-        let result = args.with_bytes(0, step);
+        let result = args.with_bytes(0, take);
         return settle(scope, result);
     }
     // A copy, as the program may change, shrink or transfer its buffer meanwhile.
     let input = args.bytes(0);
-    let effort = if input.len() <= SLIGHT_INPUT { Effort::Slight } else { Effort::Brief };
-    blocking::compute(scope, token, effort, move || step(&input))
+    blocking::compute(scope, token, effort, move || take(&input))
 }
 
 /// `data` is a view or a string.

@@ -1,13 +1,5 @@
 declare module "ext:ops" {
-  export function op_zlib_open(
-    compress: boolean,
-    windowBits: number,
-    memLevel: number,
-    level: number,
-    strategy: number,
-    dictionary: Uint8Array | undefined,
-    manyMembers: boolean,
-  ): object;
+  export function op_zlib_open(compress: boolean, isBrotli: boolean, parameters: readonly unknown[]): object;
   export function op_zlib_step(
     token: number,
     handle: object,

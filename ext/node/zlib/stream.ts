@@ -96,7 +96,7 @@ defineMembers(Zlib.prototype as Zlib, {
   set _handle(_restored) {},
 
   _processChunk(chunk: Uint8Array, flush: number) {
-    return convertNow(this[ENGINE], toInput(chunk, "chunk"), readFlush(constants.Z_NO_FLUSH, flush, "flush"));
+    return convertNow(this[ENGINE], toInput(chunk, "chunk"), readFlush(this[ENGINE].settings.brotli, flush, "flush"));
   },
 
   _transform(chunk: Uint8Array, _encoding: string, callback: Callback) {
@@ -135,7 +135,7 @@ defineMembers(Zlib.prototype as Zlib, {
 
   flush(kind?: number | Callback, callback?: Callback) {
     if (typeof kind === "function") [kind, callback] = [undefined, kind];
-    enqueue(this, { flush: readFlush(constants.Z_FULL_FLUSH, kind, "kind") }, callback);
+    enqueue(this, { flush: readFlush(this[ENGINE].settings.brotli, kind, "kind", "full") }, callback);
   },
 
   params(level?: number, strategy?: number, callback?: Callback) {
@@ -177,5 +177,6 @@ export function streamClass(name: string, mode: Mode): ZlibClass {
     this[PAUSED] = undefined;
   }
   inherit(Class, Zlib);
+  if (mode.header === "brotli") Object.defineProperty(Class.prototype, "params", { value: undefined, writable: true });
   return Object.defineProperty(Class, "name", { value: name }) as unknown as ZlibClass;
 }

@@ -1,8 +1,8 @@
 // The transform streams of the Compression standard. As in Node, they also take strings, and make some
-// output before it is read. Brotli fails by name.
+// output before it is read.
 
 import { op_is_shared_array_buffer } from "ext:ops";
-import { codedError, invalidArgType, invalidArgValue, notSupported } from "../../base/errors.ts";
+import { codedError, invalidArgType, invalidArgValue } from "../../base/errors.ts";
 import type { Mode } from "../../node/zlib/settings.ts";
 import { defineInterface } from "./idl.ts";
 import type { ReadableStream } from "./readable.ts";
@@ -16,6 +16,7 @@ import defer * as bytes from "../encoding/bytes.ts";
 import defer * as codecs from "../encoding/codecs.ts";
 
 const HEADERS = new Map<string, Mode["header"]>([
+  ["brotli", "brotli"],
   ["deflate", "zlib"],
   ["deflate-raw", "none"],
   ["gzip", "gzip"],
@@ -38,10 +39,9 @@ function asTypeError(error: Error & { code?: unknown }): Error {
 }
 
 function converting(format: unknown, compress: boolean): Sides {
-  const name = `${format}`;
-  if (name === "brotli") throw notSupported("The brotli format");
-  const header = HEADERS.get(name);
-  if (header === undefined) throw invalidArgValue("format", format, "must be one of: 'deflate', 'deflate-raw', 'gzip'");
+  const header = HEADERS.get(`${format}`);
+  if (header === undefined)
+    throw invalidArgValue("format", format, "must be one of: 'brotli', 'deflate', 'deflate-raw', 'gzip'");
   const engine = new engines.Engine(settings.readSettings({ compress, header }, { rejectGarbageAfterEnd: true }));
   const { flush, finishFlush } = engine.settings;
 

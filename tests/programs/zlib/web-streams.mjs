@@ -10,8 +10,9 @@ for (const [format, pack, unpack] of [
   ["gzip", zlib.gzipSync, zlib.gunzipSync],
   ["deflate", zlib.deflateSync, zlib.inflateSync],
   ["deflate-raw", zlib.deflateRawSync, zlib.inflateRawSync],
+  ["brotli", zlib.brotliCompressSync, zlib.brotliDecompressSync],
 ]) {
-  for (const size of [0, 10, 5000, 700_000]) {
+  for (const size of [0, 10, 5000, format === "brotli" ? 30_000 : 700_000]) {
     const bytes = sample(size);
     assert.ok(unpack(await through(new CompressionStream(format), cut(bytes, random(6)))).equals(bytes));
     assert.ok((await through(new DecompressionStream(format), cut(pack(bytes), random(6)))).equals(bytes));
