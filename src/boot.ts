@@ -5,6 +5,7 @@ import { hooks } from "../ext/base/hooks.ts";
 import { finishBoot } from "../ext/clone/decode.ts";
 import { installAtomicsWait } from "../ext/event_loop/atomics.ts";
 import { runLoop } from "../ext/event_loop/loop.ts";
+import { probes } from "../ext/event_loop/probes.ts";
 import { thisThread } from "../ext/event_loop/thread.ts";
 import { runEntry, type Entry } from "../ext/loader/entry.ts";
 import { flags, parseFlags } from "../ext/node/flags.ts";
@@ -16,6 +17,7 @@ import { becomeWorker, type WorkerHandles } from "../ext/workers/inside.ts";
 import type { WorkerProgram } from "../ext/workers/protocol.ts";
 import "../ext/event_loop/stack.ts";
 import "./globals.ts";
+import defer * as checked from "../ext/diagnose/check/inside.ts";
 import defer * as poolWorker from "../ext/parallel/pool/worker.ts";
 import type { WorkerSettings } from "../ext/parallel/pool/client.ts";
 
@@ -32,6 +34,7 @@ type PoolHandles = [id: number, settings: string];
 function setUp(entry: Entry, args: string[], execArgv: string[]): void {
   if (flags.exposeGc) globalThis.gc = (() => op_collect_garbage()) as NodeJS.GCFunction;
   setUpProcess(entry, args, execArgv);
+  probes.step?.("starts");
 }
 
 function startMain({ entry, args, execArgv, flagWords }: Program): void {
@@ -68,6 +71,9 @@ hooks.booted = () => {
   installWasmStreaming();
   finishBoot();
 };
+
+hooks.trace = (task: typeof probes.task) => (probes.task = task);
+hooks.check = (scheduler: Parameters<typeof checked.submitTo>[0]) => checked.submitTo(scheduler);
 
 hooks.main = (launch: Parameters<typeof start>[0]) => {
   runLoop(() => start(launch));

@@ -2,20 +2,20 @@
 
 mod extensions;
 
-use std::sync::mpsc;
+use std::io;
 
 use deno_core::serde::Serialize;
 use deno_core::{serde_v8, v8};
 use weft_base::builtins::{self, Builtin, Mode};
 pub use weft_event_loop::Limits;
+use weft_event_loop::thread::Launch;
 pub use weft_event_loop::thread::Outcome;
-use weft_event_loop::thread::{Launch, Thread};
 use weft_event_loop::{Blueprint, Environment};
 
 include!(concat!(env!("OUT_DIR"), "/builtins.rs"));
 
 /// Where a program starts.
-#[derive(Serialize, Debug)]
+#[derive(Serialize, Clone, Debug)]
 #[serde(crate = "deno_core::serde", tag = "kind", rename_all = "camelCase")]
 pub enum Entry {
     File {
@@ -30,7 +30,7 @@ pub enum Entry {
 }
 
 /// A program for the main thread.
-#[derive(Serialize, Debug)]
+#[derive(Serialize, Clone, Debug)]
 #[serde(crate = "deno_core::serde", rename_all = "camelCase")]
 pub struct Program {
     pub entry: Entry,
@@ -41,11 +41,8 @@ pub struct Program {
     pub flag_words: Vec<String>,
 }
 
-/// Runs `program` on a new thread, and returns once it has run its last JavaScript.
-///
-/// # Errors
-/// If the thread cannot be created.
-pub fn run(program: Program, limits: Limits) -> std::io::Result<Outcome> {
+/// Starts V8, unless it has started.
+fn initialize(limits: Limits) {
     let live = cfg!(feature = "live-builtins");
     builtins::install(&BUILTINS, if live { Mode::Live(env!("CARGO_MANIFEST_DIR")) } else { Mode::Embedded });
     weft_event_loop::initialize(Blueprint {
@@ -57,16 +54,21 @@ pub fn run(program: Program, limits: Limits) -> std::io::Result<Outcome> {
             weft_clone::configure(isolate);
             weft_loader::configure(isolate);
         },
+        attend: weft_diagnose::attend,
     });
+}
 
-    let (thread, _detached) = Thread::boot(limits)?;
-    weft_workers::register_main_thread(&thread);
-    let (stopped, outcome) = mpsc::channel();
-    thread.launch(Launch {
+/// Starts `program` on a new thread, and has `stopped` called once it has run its last JavaScript.
+///
+/// # Errors
+/// If the thread cannot be created.
+pub fn start(program: Program, limits: Limits, stopped: Box<dyn FnOnce(Outcome) + Send>) -> io::Result<()> {
+    initialize(limits);
+    let launch = Launch {
         environment: Environment::of_process(),
         prepare: Box::new(|scope, _| serde_v8::to_v8(scope, program).unwrap_or_else(|_| v8::null(scope).into())),
-        stopped: Box::new(move |outcome| stopped.send(outcome).unwrap_or(())),
+        stopped,
         ended: Box::new(drop),
-    });
-    outcome.recv().map_err(std::io::Error::other)
+    };
+    weft_workers::start_thread(limits, "", |_| launch).map(drop).map_err(io::Error::other)
 }

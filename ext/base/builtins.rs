@@ -80,18 +80,15 @@ pub fn op_builtin<'s>(
     let name = string(scope, &format!("{SCHEME}{id}")).into();
     let origin = v8::ScriptOrigin::new(scope, name, 0, 0, false, 0, None, false, false, false, None);
     let key = code_cache::Key::of(id);
-    let (function, cached) = code_cache::compile(key, code, &origin, |source, options| {
+    let (function, lookup) = code_cache::compile(key, code, &origin, |source, options| {
         // What is in the snapshot is what every thread runs, so none should have to compile it.
         let options = if matches!(mode, Mode::Snapshot) { CompileOptions::EagerCompile } else { options };
         let parameters = [string(scope, lower::LOAD)];
         script_compiler::compile_function(scope, source, &parameters, &[], options, NoCacheReason::NoReason)
     })?;
     let exports = function.call(scope, v8::undefined(scope).into(), &[load])?;
-    if !cached
-        && many_threads()
-        && let Some(code) = function.create_code_cache()
-    {
-        code_cache::store(key, &code);
+    if many_threads() {
+        code_cache::keep(scope, key, lookup, |scope| code_cache::Unit::Function(v8::Global::new(scope, function)));
     }
     Some(exports)
 }

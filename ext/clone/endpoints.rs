@@ -70,6 +70,14 @@ pub fn receive(id: u32) -> i32 {
     status.unwrap_or(CLOSED)
 }
 
+/// How many messages wait at each of this thread's endpoints.
+pub fn depths() -> Vec<usize> {
+    // An interrupt may come while they are in use.
+    let depths =
+        |held: &Slab<Endpoint>| held.iter().map(|(_, endpoint)| endpoint.count_unread(Mailbag::count)).collect();
+    HELD.with(|held| held.try_borrow().map(|held| depths(&held)).unwrap_or_default())
+}
+
 pub(crate) fn close_all() {
     drop(HELD.take());
 }

@@ -120,6 +120,11 @@ impl Mailbag {
         }
     }
 
+    pub fn count(&self) -> usize {
+        let next = |&start: &usize| self.words.get(start).map(|&length| start + 1 + length as usize);
+        std::iter::successors(Some(self.read), next).count() - 1
+    }
+
     /// Hands the oldest message to `open`. The bag must not be empty.
     #[inline]
     pub fn pop<T>(&mut self, open: impl FnOnce(Letter) -> T) -> T {

@@ -1,16 +1,22 @@
 //! `Atomics.wait`, under the same rule for spinning as the event loop.
 
+use std::cell::Cell;
 use std::sync::atomic::{AtomicI32, Ordering::Relaxed};
 use std::time::Instant;
 
 use deno_core::{op2, v8};
 use weft_sync::spin::{self, Spinner};
 
+use crate::thread::{self, Place};
+use crate::timeline;
+
 /// A timed wait shorter than this many milliseconds is a sleep, which a spin would only lengthen.
 const SHORTEST_SPUN_TIMEOUT: f64 = 5.0;
 
 thread_local! {
     static SPINNER: Spinner = const { Spinner::new() };
+    /// The index of this thread's latest `Atomics.wait`, for reports.
+    pub static AWAITED_INDEX: Cell<u32> = const { Cell::new(0) };
 }
 
 /// Calls V8's own `wait`, perhaps after spinning for the value to change. To the program, that is
@@ -32,13 +38,23 @@ pub fn op_atomics_wait<'s>(
     if changed() {
         return call();
     }
-    SPINNER.with(|spinner| {
+    // A timeout of any other type may be anything, once it is converted.
+    let is_endless = timeout.is_undefined()
+        || timeout.try_cast::<v8::Number>().is_ok_and(|ms| ms.value().is_nan() || ms.value() == f64::INFINITY);
+    let sleep = || {
+        AWAITED_INDEX.set(index.try_cast::<v8::Uint32>().map_or(0, |index| index.value()));
+        // Converting anything but a primitive runs the program's code, which is no rest.
+        let is_endless = is_endless && !index.is_object() && !expected.is_object();
+        spin::asleep(|| thread::with_current(|thread| thread.rest(Place::Atomics, !is_endless, call)))
+    };
+    let wait = |spinner: &Spinner| {
         let start = Instant::now();
         let spun = watched.is_some() && spinner.spin(start, None, changed);
-        let result = if spun { call() } else { spin::asleep(call) };
+        let result = if spun { call() } else { sleep() };
         spinner.record(start.elapsed());
         result
-    })
+    };
+    timeline::waiting(|| "Atomics.wait".into(), || SPINNER.with(wait))
 }
 
 /// The element that a wait is on, if the arguments plainly name one.

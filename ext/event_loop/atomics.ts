@@ -1,11 +1,31 @@
 import { op_atomics_wait } from "ext:ops";
+import { hot } from "../base/hot.ts";
+import { NOTIFICATION, OUTSIDE } from "./loop.ts";
 
-/** Has `Atomics.wait` spin briefly before it sleeps, and tell the other threads that its core is free. */
+const { apply } = Reflect;
+const { then } = Promise.prototype;
+
+const notified = () => hot.expect(NOTIFICATION, 0);
+const notifiedOrTimedOut = () => hot.expect(OUTSIDE, 0);
+
+/**
+ * Has `Atomics.wait` spin briefly before it sleeps, and tell the other threads that its core is free.
+ * Both kinds of wait become known to the search for deadlocks.
+ */
 export function installAtomicsWait(): void {
-  const sleep = Atomics.wait;
-  const { wait } = {
+  const { wait: sleep, waitAsync: enlist } = Atomics;
+  const { wait, waitAsync } = {
     wait: (array: unknown, index: unknown, value: unknown, timeout: unknown) =>
       op_atomics_wait(sleep, array, index, value, timeout),
+    waitAsync(array: Int32Array, index: number, value: number, timeout?: number) {
+      const result = enlist(array, index, value, timeout);
+      if (result.async) {
+        const isEndless = timeout === undefined || timeout === Infinity;
+        hot.expect(isEndless ? NOTIFICATION : OUTSIDE, 1);
+        apply(then, result.value, [isEndless ? notified : notifiedOrTimedOut]);
+      }
+      return result;
+    },
   };
-  Object.defineProperty(Atomics, "wait", { value: wait });
+  Object.defineProperties(Atomics, { wait: { value: wait }, waitAsync: { value: waitAsync } });
 }

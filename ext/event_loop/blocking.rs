@@ -9,6 +9,7 @@ use rayon::{ThreadPool, ThreadPoolBuildError, ThreadPoolBuilder};
 use weft_base::{Exception, Undefined, settle};
 use weft_sync::spin;
 
+use crate::schedule;
 use crate::thread::{self, Token, Waker};
 
 const MAX_THREADS: usize = 16;
@@ -33,11 +34,15 @@ where
     if token == 0 {
         return settle(scope, job());
     }
+    // Under a scheduler, nothing may come at a time of its own choosing.
+    if schedule::scheduler().is_some() {
+        return compute(scope, token, Effort::Slight, job);
+    }
     let waker = Waker::new(token);
     let queued = submit(Box::new(move || {
         let result = job();
         UNFINISHED.fetch_sub(1, Relaxed);
-        waker.complete(Box::new(|scope| settle(scope, result)));
+        waker.conclude(Box::new(|scope| settle(scope, result)));
     }));
     settle(scope, queued.map(|()| Undefined))
 }
@@ -108,8 +113,8 @@ where
         return settle(scope, job());
     }
     let waker = Waker::new(token);
-    let answer = move |result| waker.complete(Box::new(|scope| settle(scope, result)));
-    if effort == Effort::Slight {
+    let answer = move |result| waker.conclude(Box::new(|scope| settle(scope, result)));
+    if effort == Effort::Slight || schedule::scheduler().is_some() {
         answer(job());
         return v8::undefined(scope).into();
     }

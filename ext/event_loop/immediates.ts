@@ -4,6 +4,7 @@ import { validateFunction } from "../base/validate.ts";
 import { getAsyncContext, setAsyncContext } from "./async_context.ts";
 import { callbacks } from "./callbacks.ts";
 import { Hold } from "./liveness.ts";
+import { probes } from "./probes.ts";
 import { supervisor } from "./supervisor.ts";
 import { drain } from "./ticks.ts";
 import defer * as promises from "../node/timers/promises.ts";
@@ -78,6 +79,7 @@ export class Immediate {
         next = immediate.#next;
         immediate.#next = undefined;
         if (immediate._destroyed) continue;
+        probes.task?.("immediate");
         setAsyncContext(immediate.#context);
         retire(immediate);
         try {

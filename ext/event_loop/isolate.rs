@@ -3,11 +3,11 @@
 use std::sync::{Arc, LazyLock, OnceLock};
 
 use deno_core::{Extension, JsRuntime, RuntimeOptions, op2, v8};
-use weft_base::hooks;
 use weft_base::hot::{self, HotOp};
+use weft_base::{code_cache, hooks};
 
 use crate::thread::{ORIGIN, Outcome, Terminator, Thread};
-use crate::{Limits, allocator, callbacks, heap_limit, memory, platform, poll, rejections};
+use crate::{Limits, allocator, callbacks, census, heap_limit, memory, platform, poll, rejections, schedule};
 
 /// What every isolate of the process is made from.
 pub struct Blueprint {
@@ -18,6 +18,18 @@ pub struct Blueprint {
     pub limits: Limits,
     /// Sets V8's callbacks for the layers above this one.
     pub configure: fn(&mut v8::Isolate),
+    /// Is called on each thread at each stage of its life.
+    pub attend: fn(Stage, &mut v8::PinScope),
+}
+
+#[derive(Clone, Copy)]
+pub enum Stage {
+    /// It has no program yet.
+    Booted,
+    /// It is about to run its program.
+    Beginning,
+    /// It has run its last JavaScript.
+    Stopped,
 }
 
 static BLUEPRINT: OnceLock<Blueprint> = OnceLock::new();
@@ -42,24 +54,34 @@ pub(crate) fn live(thread: &Arc<Thread>, limits: Limits) {
     let mut runtime = boot(thread, limits);
     allocator::note_freed();
     let launch = poll::await_launch(thread);
+    let scheduler = schedule::scheduler().inspect(|scheduler| scheduler.enter());
     launch.environment.adopt();
     let interrupt = Terminator(runtime.v8_isolate().thread_safe_handle());
     if thread.life.begin(interrupt) {
         let state = runtime.op_state();
         deno_core::scope!(scope, runtime);
         let argument = (launch.prepare)(scope, &mut state.borrow_mut());
+        (blueprint().attend)(Stage::Beginning, scope);
         hooks::call(scope, "main", &[argument]);
+        (blueprint().attend)(Stage::Stopped, scope);
     } else {
         drop(launch.prepare);
     }
     // `main` never returns by itself, short of a fault in the handling of an uncaught error.
     let outcome = thread.life.end(Outcome::Exited(7));
+    scheduler.inspect(|scheduler| scheduler.stopped(outcome));
     (launch.stopped)(outcome);
+    if outcome != Outcome::OutOfMemory {
+        deno_core::scope!(scope, runtime);
+        code_cache::store_reused(scope);
+    }
     platform::unregister(runtime.v8_isolate());
     poll::discard_events(thread);
     drop(runtime);
     allocator::note_freed();
     (launch.ended)(outcome);
+    census::strike_off(thread);
+    scheduler.inspect(|scheduler| scheduler.leave());
 }
 
 fn boot(thread: &Arc<Thread>, limits: Limits) -> JsRuntime {
@@ -84,6 +106,7 @@ fn boot(thread: &Arc<Thread>, limits: Limits) -> JsRuntime {
         hooks::adopt(scope).expect("the snapshot holds the hooks");
         hot::instantiate(scope, blueprint.hot_ops).and_then(|ops| hooks::call(scope, "adoptHotOps", &[ops.into()]));
         hooks::call(scope, "booted", &[]);
+        (blueprint.attend)(Stage::Booted, scope);
     }
     runtime
 }

@@ -1,9 +1,10 @@
 //! One isolate's life: its thread, its event loop, what keeps it alive and how it ends.
 
 pub mod allocator;
-mod atomics;
+pub mod atomics;
 pub mod blocking;
 mod callbacks;
+pub mod census;
 mod environment;
 mod heap_limit;
 mod isolate;
@@ -13,7 +14,9 @@ pub mod platform;
 mod poll;
 mod reactor;
 mod rejections;
+pub mod schedule;
 pub mod thread;
+pub mod timeline;
 pub mod usage;
 
 use weft_base::hot::HotOp;
@@ -21,13 +24,14 @@ use weft_base::hot_op;
 
 pub use callbacks::site_of;
 pub use environment::Environment;
-pub use isolate::{Blueprint, initialize};
+pub use isolate::{Blueprint, Stage, initialize};
 pub use limits::Limits;
 
 /// Where this crate's TypeScript is.
 pub const SOURCES: &str = env!("CARGO_MANIFEST_DIR");
 
 pub const HOT_OPS: &[HotOp] = &[
+    hot_op!("expect" = census::expect(kind: u32, is_more: u32) -> ()),
     hot_op!("loopWait" = poll::wait(timeout: f64) -> i32),
     hot_op!("runMicrotasks" = rejections::run_microtasks() -> ()),
     hot_op!("hasRejections" = rejections::has_rejections() -> bool),

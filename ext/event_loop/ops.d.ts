@@ -1,5 +1,6 @@
 declare module "ext:ops" {
   export interface HotOps {
+    expect(kind: number, isMore: 0 | 1): void;
     loopWait(timeout: number): number;
     hasRejections(): boolean;
     runMicrotasks(): void;

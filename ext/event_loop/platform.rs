@@ -1,19 +1,26 @@
 //! V8's tasks (`Atomics.waitAsync`, WebAssembly compilation, collection), sent through the doorbell.
 
 use std::ffi::c_void;
-use std::sync::{Arc, LazyLock, PoisonError, RwLock};
+use std::sync::{Arc, LazyLock, Mutex, PoisonError, RwLock};
 use std::time::{Duration, Instant};
 
 use deno_core::v8;
 use rustc_hash::FxHashMap;
 use weft_sync::spin;
 
+use crate::schedule;
 use crate::thread::{Event, Thread};
 
 const MAX_BACKGROUND_THREADS: usize = 4;
 
+struct Recipient {
+    thread: Arc<Thread>,
+    /// Under a scheduler, V8's tasks only concern the collector. They come when they like, so none is run.
+    withheld: Mutex<Vec<Event>>,
+}
+
 /// By the address of the isolate. A task is rung in under this lock, so none arrives after `unregister`.
-static THREADS: LazyLock<RwLock<FxHashMap<usize, Arc<Thread>>>> = LazyLock::new(RwLock::default);
+static THREADS: LazyLock<RwLock<FxHashMap<usize, Recipient>>> = LazyLock::new(RwLock::default);
 
 pub fn create() -> v8::SharedRef<v8::Platform> {
     // Unprotected: with memory protection keys, only descendants of this thread could run JavaScript.
@@ -26,16 +33,22 @@ fn address(isolate: &v8::Isolate) -> usize {
 }
 
 pub(crate) fn register(isolate: &v8::Isolate, thread: &Arc<Thread>) {
-    THREADS.write().unwrap_or_else(PoisonError::into_inner).insert(address(isolate), thread.clone());
+    let recipient = Recipient { thread: thread.clone(), withheld: Mutex::default() };
+    THREADS.write().unwrap_or_else(PoisonError::into_inner).insert(address(isolate), recipient);
 }
 
 pub(crate) fn unregister(isolate: &v8::Isolate) {
-    THREADS.write().unwrap_or_else(PoisonError::into_inner).remove(&address(isolate));
+    let removed = THREADS.write().unwrap_or_else(PoisonError::into_inner).remove(&address(isolate));
+    drop(removed);
 }
 
 fn post(isolate: *mut c_void, event: Event) {
-    if let Some(thread) = THREADS.read().unwrap_or_else(PoisonError::into_inner).get(&isolate.addr()) {
-        thread.doorbell.ring(event);
+    match THREADS.read().unwrap_or_else(PoisonError::into_inner).get(&isolate.addr()) {
+        Some(Recipient { withheld, .. }) if schedule::scheduler().is_some() => {
+            withheld.lock().unwrap_or_else(PoisonError::into_inner).push(event);
+        }
+        Some(Recipient { thread, .. }) => thread.doorbell.ring(event),
+        None => {}
     }
 }
 

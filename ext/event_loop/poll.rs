@@ -8,9 +8,10 @@ use std::time::{Duration, Instant, SystemTime};
 use deno_core::{op2, v8};
 use weft_sync::spin::Spinner;
 
-use crate::allocator;
 use crate::reactor::Reactor;
-use crate::thread::{self, Completion, Event, Launch, ORIGIN, Thread};
+use crate::schedule::{self, Wait};
+use crate::thread::{self, Completion, Event, Launch, ORIGIN, Place, Thread};
+use crate::{allocator, timeline};
 
 /// What `op_loop_next` returns besides tokens.
 const NOTHING_TO_DO: i32 = 0;
@@ -45,16 +46,18 @@ thread_local! {
 impl Poll {
     fn wait(&mut self, thread: &Thread, timeout: Option<Duration>) {
         let mut reactor = self.reactor.as_mut().filter(|reactor| reactor.is_watching());
-        if timeout != Some(Duration::ZERO) && self.batch.is_empty() && !thread.doorbell.is_rung() {
+        let has_waited = self.batch.is_empty() && schedule::has_waited(|| Wait::Events, timeout);
+        if !has_waited && timeout != Some(Duration::ZERO) && self.batch.is_empty() && !thread.doorbell.is_rung() {
             let start = Instant::now();
             let task_due = self.delayed.first_key_value().map(|(&(due, _), _)| due);
             let trim_due = (allocator::wants_trim()).then(|| start + allocator::REST);
             let deadline = [timeout.map(|timeout| start + timeout), task_due, trim_due].into_iter().flatten().min();
             thread.begin_idle(start);
-            let waited = match &mut reactor {
+            let sleep = || match &mut reactor {
                 Some(reactor) => reactor.wait(&self.spinner, &thread.doorbell, start, deadline),
                 None => self.spinner.wait(&thread.doorbell, start, deadline),
             };
+            let waited = timeline::waiting(|| "idle".into(), || thread.rest(Place::Loop, timeout.is_some(), sleep));
             thread.end_idle(waited);
             if trim_due.is_some() && waited >= allocator::REST && !thread.doorbell.is_rung() {
                 allocator::trim();
@@ -118,7 +121,9 @@ pub(crate) fn with_reactor(use_it: impl FnOnce(&mut Reactor) -> io::Result<()>) 
 /// Waits up to `timeout` milliseconds for events, and says how many there are.
 #[inline]
 pub fn wait(timeout: f64) -> i32 {
-    let timeout = if timeout <= 0.0 { Some(Duration::ZERO) } else { Duration::try_from_secs_f64(timeout / 1e3).ok() };
+    // Rounded up, so that what is not yet due is never taken to be.
+    let rounded = || Duration::try_from_secs_f64(timeout / 1e3 + 1e-9).ok();
+    let timeout = if timeout <= 0.0 { Some(Duration::ZERO) } else { rounded() };
     POLL.with_borrow_mut(|poll| {
         thread::with_current(|thread| poll.wait(thread, timeout));
         poll.batch.len() as i32
@@ -174,7 +179,7 @@ pub fn op_loop_background_work(scope: &mut v8::PinScope) -> bool {
 /// Milliseconds since the process started.
 #[op2(fast)]
 pub fn op_now() -> f64 {
-    ORIGIN.elapsed().as_nanos() as f64 / 1e6
+    schedule::now().as_nanos() as f64 / 1e6
 }
 
 /// When the process started, in milliseconds since 1970.
@@ -183,5 +188,6 @@ pub fn op_time_origin() -> f64 {
     static EPOCH_OFFSET: std::sync::LazyLock<Duration> = std::sync::LazyLock::new(|| {
         (SystemTime::now() - ORIGIN.elapsed()).duration_since(SystemTime::UNIX_EPOCH).unwrap_or_default()
     });
-    EPOCH_OFFSET.as_micros() as f64 / 1e3
+    // Virtual time starts with 2030.
+    schedule::scheduler().map_or_else(|| EPOCH_OFFSET.as_micros() as f64 / 1e3, |_| 1_893_456_000_000.0)
 }

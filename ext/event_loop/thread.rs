@@ -1,15 +1,20 @@
 //! A thread that runs JavaScript, as the other threads see it.
 
 use std::cell::OnceCell;
+use std::fmt;
 use std::io;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::sync::{Arc, LazyLock};
+use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
+use std::sync::atomic::{AtomicI32, AtomicU64};
+use std::sync::{Arc, LazyLock, OnceLock};
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
 use deno_core::{OpState, op2, v8};
-use weft_sync::{Doorbell, Interrupt, Life, Listener, spin};
+use weft_sync::{Doorbell, Interrupt, Life, Listener, Nap, Rest, Traffic, spin};
 
+use crate::census::{self, Expected};
+use crate::schedule::{self, Effect, Wait};
+use crate::timeline::{self, Mark};
 use crate::{Environment, Limits, isolate};
 
 /// Native stack beyond V8's limit, for the Rust and C++ frames that V8 does not check.
@@ -58,7 +63,20 @@ pub struct Launch {
     pub ended: Box<dyn FnOnce(Outcome) + Send>,
 }
 
+/// Where a thread can rest.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Place {
+    Loop = 1,
+    Blocking,
+    Atomics,
+}
+
+/// Added to the number of a [`Place`] for a rest with a timeout.
+const TIMED: u8 = 1 << 2;
+
 pub struct Thread {
+    /// Its id and its name, from its launch.
+    identity: OnceLock<(u32, String)>,
     pub(crate) doorbell: Doorbell<Event>,
     /// For a wait that blocks the thread, and so must leave the loop's events alone.
     buzzer: Doorbell<()>,
@@ -69,6 +87,19 @@ pub struct Thread {
     loop_start: AtomicU64,
     idle_since: AtomicU64,
     idle: AtomicU64,
+    rest: Rest,
+    /// By [`Expected`].
+    expected: [AtomicI32; 3],
+}
+
+impl fmt::Display for Thread {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self.identity.get() {
+            None | Some((0, _)) => write!(f, "main"),
+            Some((id, name)) if name.is_empty() => write!(f, "worker {id}"),
+            Some((id, name)) => write!(f, "worker {id} {name:?}"),
+        }
+    }
 }
 
 pub(crate) struct Terminator(pub v8::IsolateHandle);
@@ -92,6 +123,7 @@ pub fn with_current<T>(use_it: impl FnOnce(&Arc<Thread>) -> T) -> T {
 impl Thread {
     fn new() -> Arc<Self> {
         Arc::new(Self {
+            identity: OnceLock::new(),
             doorbell: Doorbell::default(),
             buzzer: Doorbell::default(),
             life: Life::default(),
@@ -99,6 +131,8 @@ impl Thread {
             loop_start: AtomicU64::new(0),
             idle_since: AtomicU64::new(0),
             idle: AtomicU64::new(0),
+            rest: Rest::default(),
+            expected: Default::default(),
         })
     }
 
@@ -116,15 +150,39 @@ impl Thread {
     }
 
     /// Gives the thread its program. Every thread must get exactly one, even if it is stopped first.
-    pub fn launch(&self, launch: Launch) {
+    pub fn launch(self: &Arc<Self>, id: u32, name: &str, launch: Launch) {
+        self.identity.get_or_init(|| (id, name.into()));
+        census::enrol(self);
+        schedule::scheduler().inspect(|scheduler| scheduler.adopt(self));
         self.doorbell.ring(Event::Launch(launch));
+    }
+
+    pub fn is_launched(&self) -> bool {
+        self.identity.get().is_some()
+    }
+
+    pub fn id(&self) -> u32 {
+        self.identity.get().map_or(0, |(id, _)| *id)
+    }
+
+    #[inline]
+    fn ring(&self, event: Event) {
+        schedule::touch(&self.doorbell, Effect::Write);
+        self.doorbell.ring(event);
+    }
+
+    #[inline]
+    fn buzz(&self) {
+        schedule::touch(&self.buzzer, Effect::Write);
+        self.buzzer.ring(());
     }
 
     /// Ends the thread's JavaScript, wherever it is. The first outcome stands.
     pub fn stop(&self, outcome: Outcome) {
+        schedule::touch(&self.life, Effect::Progress);
         self.life.stop(outcome);
-        self.doorbell.ring(Event::Stop);
-        self.buzzer.ring(());
+        self.ring(Event::Stop);
+        self.buzz();
     }
 
     pub fn is_stopping(&self) -> bool {
@@ -133,7 +191,7 @@ impl Thread {
 
     /// Has the thread's loop call `job`, unless the thread ends first.
     pub fn call(&self, job: impl FnOnce(&mut v8::PinScope) + Send + 'static) {
-        self.doorbell.ring(Event::Call(Box::new(job)));
+        self.ring(Event::Call(Box::new(job)));
     }
 
     /// Has the thread call `job` as soon as it can, even in the middle of its JavaScript or of a wait,
@@ -146,12 +204,77 @@ impl Thread {
         fn run_interrupts(isolate: &mut v8::Isolate) {
             with_current(|thread| thread.interrupts.1.clone()).try_iter().for_each(|job| job(isolate));
         }
+        schedule::touch(&self.life, Effect::Progress);
         let _ = self.interrupts.0.send(Box::new(job));
         // Whichever comes first finds the job.
         self.life
             .with_interrupt(|Terminator(isolate)| _ = isolate.request_interrupt(on_interrupt, std::ptr::null_mut()));
         self.call(|scope| run_interrupts(scope));
-        self.buzzer.ring(());
+        self.buzz();
+    }
+
+    /// Calls `sleep` as a rest that other threads can see. Only the thread itself may call this.
+    #[inline]
+    pub(crate) fn rest<T>(&self, place: Place, is_timed: bool, sleep: impl FnOnce() -> T) -> T {
+        self.rest.during(place as u8 | if is_timed { TIMED } else { 0 }, || {
+            if !is_timed {
+                census::CHANGES.wake(1);
+            }
+            sleep()
+        })
+    }
+
+    /// Where the thread is resting, and whether that has a timeout.
+    pub fn resting_place(&self) -> Option<(Place, bool)> {
+        let number = self.rest.nap()?.place();
+        let place =
+            [Place::Loop, Place::Blocking, Place::Atomics].into_iter().find(|&at| at as u8 == number & !TIMED)?;
+        Some((place, number & TIMED != 0))
+    }
+
+    /// The thread's present rest, if only another JavaScript thread can end it. V8 does not tell
+    /// whether an `Atomics.wait` has been notified, so that is for the caller to rule out.
+    pub fn endless_nap(&self) -> Option<Nap> {
+        self.rest.undisturbed_nap(|place| {
+            let has_events = match place {
+                _ if place == Place::Loop as u8 => self.doorbell.has_events(),
+                _ if place == Place::Blocking as u8 => self.buzzer.has_events(),
+                _ => place != Place::Atomics as u8,
+            };
+            has_events || self.expects(Expected::Outside)
+        })
+    }
+
+    pub fn expects(&self, kind: Expected) -> bool {
+        self.expected[kind as usize].load(Acquire) > 0
+    }
+
+    #[inline]
+    pub(crate) fn count_expected(&self, kind: usize, change: i32) {
+        self.expected.get(kind).map(|count| count.fetch_add(change, Release));
+    }
+
+    /// For a scheduler: whether what `wait` waits for has been rung.
+    pub fn is_rung(&self, wait: &Wait) -> bool {
+        match wait {
+            Wait::Events => self.doorbell.is_rung(),
+            Wait::Blocking => self.buzzer.is_rung(),
+            Wait::End(_) => false,
+        }
+    }
+
+    /// For a scheduler: what is [touched](schedule::touch) by those who end `wait`.
+    pub fn address_of(&self, wait: &Wait) -> usize {
+        match wait {
+            Wait::Events => (&raw const self.doorbell).addr(),
+            Wait::Blocking => (&raw const self.buzzer).addr(),
+            Wait::End(thread) => thread.life_address(),
+        }
+    }
+
+    /// For a scheduler: what is touched by those who stop or interrupt the thread.
+    pub fn life_address(&self) -> usize {
+        (&raw const self.life).addr()
     }
 
     pub(crate) fn begin_idle(&self, at: Instant) {
@@ -199,7 +322,19 @@ impl Waker {
 
     /// Has the source's callback run in the poll phase, with `op_loop_result` giving this result.
     pub fn complete(&self, completion: Completion) {
-        self.thread.doorbell.ring(Event::Done(self.token, completion));
+        self.thread.ring(Event::Done(self.token, completion));
+    }
+
+    /// As `complete`, for the one result of outside work. Nothing more is expected of that, even while the
+    /// thread is blocked and cannot take the result.
+    pub(crate) fn conclude(self, completion: Completion) {
+        let outside = Expected::Outside as usize;
+        self.complete(Box::new(move |scope| {
+            with_current(|thread| thread.count_expected(outside, 1));
+            completion(scope)
+        }));
+        self.thread.count_expected(outside, -1);
+        census::CHANGES.wake(1);
     }
 }
 
@@ -208,8 +343,23 @@ impl Listener for Waker {
     #[inline]
     fn notify(&self) {
         match self.token {
-            Self::BLOCKING => self.thread.buzzer.ring(()),
-            token => self.thread.doorbell.ring(Event::Ready(token)),
+            Self::BLOCKING => self.thread.buzz(),
+            token => self.thread.ring(Event::Ready(token)),
+        }
+    }
+
+    #[inline]
+    fn observe(inbox: usize, traffic: Traffic) {
+        schedule::scheduler().inspect(|scheduler| match traffic {
+            Traffic::Sent | Traffic::Received => scheduler.touch(inbox, Effect::Progress),
+            Traffic::Looked => scheduler.touch(inbox, Effect::Read),
+            Traffic::Changed | Traffic::Dropped => scheduler.touch(inbox, Effect::Write),
+        });
+        match traffic {
+            Traffic::Sent => timeline::mark(|| Mark::Sent((inbox, 0))),
+            Traffic::Received => timeline::mark(|| Mark::Received((inbox, 0))),
+            Traffic::Dropped => timeline::mark(|| Mark::Closed((inbox, 0))),
+            Traffic::Looked | Traffic::Changed => {}
         }
     }
 }
@@ -221,9 +371,13 @@ pub fn block(timeout: f64) {
         static SPINNER: spin::Spinner = const { spin::Spinner::new() };
     }
     let start = Instant::now();
-    let deadline = Duration::try_from_secs_f64(timeout / 1e3).ok().and_then(|timeout| start.checked_add(timeout));
+    let timeout = Duration::try_from_secs_f64(timeout / 1e3).ok();
+    let deadline = timeout.and_then(|timeout| start.checked_add(timeout));
     with_current(|thread| {
-        SPINNER.with(|spinner| spinner.wait(&thread.buzzer, start, deadline));
+        if !schedule::has_waited(|| Wait::Blocking, timeout) {
+            let sleep = || SPINNER.with(|spinner| spinner.wait(&thread.buzzer, start, deadline));
+            thread.rest(Place::Blocking, deadline.is_some(), sleep);
+        }
         thread.buzzer.take(&mut ());
     });
 }
@@ -234,9 +388,10 @@ pub fn op_exit(code: i32) {
     with_current(|thread| thread.stop(Outcome::Exited(code)));
 }
 
+/// Under a scheduler it is always two, so that a schedule fits on every machine.
 #[op2(fast)]
 pub fn op_cores() -> u32 {
-    spin::cores() as u32
+    schedule::scheduler().map_or(spin::cores() as u32, |_| 2)
 }
 
 #[op2]

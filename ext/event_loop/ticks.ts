@@ -5,6 +5,7 @@ import { hot } from "../base/hot.ts";
 import { validateFunction } from "../base/validate.ts";
 import { getAsyncContext, setAsyncContext } from "./async_context.ts";
 import { callbacks } from "./callbacks.ts";
+import { probes } from "./probes.ts";
 import { supervisor } from "./supervisor.ts";
 
 type Callback = (...args: any[]) => void;
@@ -84,7 +85,7 @@ export function drain(): void {
     runTicks();
     callbacks.invoke(hot.runMicrotasks, hot, []);
     if (queue.first !== undefined) continue;
-    if (!hot.hasRejections()) return;
+    if (!hot.hasRejections()) return probes.task?.();
     reportRejections();
   }
 }

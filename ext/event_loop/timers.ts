@@ -5,6 +5,7 @@ import { validateFunction } from "../base/validate.ts";
 import { getAsyncContext, setAsyncContext } from "./async_context.ts";
 import { callbacks, NO_ARGUMENTS } from "./callbacks.ts";
 import { Hold } from "./liveness.ts";
+import { probes } from "./probes.ts";
 import { supervisor } from "./supervisor.ts";
 import { drain } from "./ticks.ts";
 import { TimerHeap, type Scheduled } from "./timer_heap.ts";
@@ -164,6 +165,7 @@ export function runTimers(): void {
   if (heap.first() === undefined) return;
   const now = op_now();
   for (let next; (next = heap.first()) !== undefined && next.due <= now;) {
+    probes.task?.("timer");
     fire(next.owner, next.owner._repeat ? op_now() : now);
     drain();
   }

@@ -2,9 +2,10 @@
 
 use std::sync::{Mutex, PoisonError};
 
-use deno_core::v8::script_compiler::{self, CachedData, CompileOptions, NoCacheReason::NoReason, Source};
+use deno_core::v8::script_compiler::{self, CompileOptions, NoCacheReason::NoReason, Source};
 use deno_core::{op2, v8};
-use weft_base::{builtins, code_cache, string};
+use weft_base::code_cache::{self, Unit};
+use weft_base::{builtins, string};
 
 const COMMONJS_PARAMETERS: [&str; 5] = ["exports", "require", "module", "__filename", "__dirname"];
 
@@ -20,7 +21,7 @@ fn compile_shared<'s, T>(
     scope: &mut v8::PinScope<'s, '_>,
     (text, name, is_module): (v8::Local<'s, v8::String>, v8::Local<'s, v8::String>, bool),
     compile: impl FnOnce(&v8::PinScope<'s, '_>, &mut Source, CompileOptions) -> Option<T>,
-    serialize: impl FnOnce(&v8::PinScope<'s, '_>, &T) -> Option<v8::UniqueRef<CachedData<'static>>>,
+    unit: impl FnOnce(&v8::PinScope, &T) -> Unit,
 ) -> Option<T> {
     let origin = origin(scope, name, is_module);
     if !builtins::many_threads() {
@@ -32,13 +33,11 @@ fn compile_shared<'s, T>(
         v8::ValueViewData::TwoByte(units) => code_cache::Key::of((is_module, name, 2, units)),
     };
     let mut turn = Some(TURNS[text.length() % TURNS.len()].lock().unwrap_or_else(PoisonError::into_inner));
-    let (compiled, cached) = code_cache::compile(key, text, &origin, |source, options| {
+    let (compiled, lookup) = code_cache::compile(key, text, &origin, |source, options| {
         turn.take_if(|_| options == CompileOptions::ConsumeCodeCache);
         compile(scope, source, options)
     })?;
-    if !cached && let Some(code) = serialize(scope, &compiled) {
-        code_cache::store(key, &code);
-    }
+    code_cache::keep(scope, key, lookup, |scope| unit(scope, &compiled));
     Some(compiled)
 }
 
@@ -51,7 +50,7 @@ pub fn module<'s>(
         scope,
         (text, url, true),
         |scope, source, options| script_compiler::compile_module2(scope, source, options, NoReason),
-        |scope, module| module.get_unbound_module_script(scope).create_code_cache(),
+        |scope, module| Unit::Module(v8::Global::new(scope, module.get_unbound_module_script(scope))),
     )
 }
 
@@ -67,7 +66,7 @@ pub fn op_compile_commonjs<'s>(
         scope,
         (text, filename, false),
         |scope, source, options| script_compiler::compile_function(scope, source, &parameters, &[], options, NoReason),
-        |_, function| function.create_code_cache(),
+        |scope, function| Unit::Function(v8::Global::new(scope, *function)),
     )
 }
 

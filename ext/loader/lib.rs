@@ -9,6 +9,7 @@ mod source;
 mod typescript;
 
 pub use callbacks::configure;
+pub use typescript::source_position;
 
 /// Where this crate's TypeScript is.
 pub const SOURCES: &str = env!("CARGO_MANIFEST_DIR");
@@ -31,6 +32,7 @@ deno_core::extension!(
         resolve::op_resolve_require,
         source::op_commonjs_exports,
         source::op_read_source,
+        typescript::op_source_position,
         typescript::op_transpile,
     ],
 );

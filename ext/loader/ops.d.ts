@@ -29,8 +29,6 @@ declare module "ext:ops" {
     conditions: string[],
   ): string | null;
   export function op_run_script(source: string, name: string): unknown;
-  export function op_transpile(
-    source: string,
-    path: string,
-  ): [code: string, positions: number[]] | [why: string, at: number];
+  export function op_source_position(path: string, line: number, column: number): [line: number, column: number];
+  export function op_transpile(source: string, path: string): string | [why: string, at: number];
 }

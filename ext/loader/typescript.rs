@@ -16,9 +16,11 @@ use oxc::transformer::{TransformOptions, Transformer};
 use rustc_hash::FxHashMap;
 use weft_base::{code_cache::Key, settle};
 
-/// The code, and four numbers for each token: its line and column there, and then in the source.
-/// Or else a syntax error, and its offset in UTF-16 units.
-type Transpiled = Result<(String, Vec<u32>), (String, u32)>;
+/// A line and a column, both from 0.
+type Position = (u32, u32);
+
+/// The code, and each token's position there and in the source. Or else a syntax error, and its offset in UTF-16 units.
+type Transpiled = Result<(String, Vec<(Position, Position)>), (String, u32)>;
 
 /// For each path, the last text seen there and what became of it.
 type Cache = FxHashMap<String, (Key, Arc<OnceLock<Transpiled>>)>;
@@ -65,7 +67,7 @@ fn transpile(source: &str, path: &Path) -> Transpiled {
     let output = Codegen::new().with_options(options).build(program);
     let tokens = output.map.iter().flat_map(|map| map.get_tokens());
     let positions =
-        tokens.flat_map(|at| [at.get_dst_line(), at.get_dst_col(), at.get_src_line(), at.get_src_col()]).collect();
+        tokens.map(|at| ((at.get_dst_line(), at.get_dst_col()), (at.get_src_line(), at.get_src_col()))).collect();
     Ok((output.code, positions))
 }
 
@@ -79,7 +81,20 @@ fn transpile_on_own_stack(source: &str, path: &str) -> Transpiled {
     })
 }
 
-/// Returns either side of [`Transpiled`].
+/// Where the last token at or before `position` in what ran as the file `path` is in the file itself.
+pub fn source_position(path: &str, position: Position) -> Position {
+    let transpiled = CACHE.lock().unwrap_or_else(PoisonError::into_inner).get(path).map(|(_, shared)| shared.clone());
+    let Some(Ok((_, tokens))) = transpiled.as_deref().and_then(OnceLock::get) else { return position };
+    let after = tokens.partition_point(|(generated, _)| *generated <= position);
+    tokens.get(after.saturating_sub(1)).map_or(position, |(_, source)| *source)
+}
+
+#[op2]
+pub fn op_source_position(#[string] path: &str, #[smi] line: u32, #[smi] column: u32) -> (u32, u32) {
+    source_position(path, (line, column))
+}
+
+/// Returns the code, or else a syntax error and its offset.
 #[op2(reentrant)]
 pub fn op_transpile<'s>(
     scope: &mut v8::PinScope<'s, '_>,
@@ -95,8 +110,8 @@ pub fn op_transpile<'s>(
         }
         entry.1.clone()
     };
-    match shared.get_or_init(|| transpile_on_own_stack(source, path)).clone() {
-        Ok(code) => settle(scope, Ok(code)),
-        Err(error) => settle(scope, Ok(error)),
+    match shared.get_or_init(|| transpile_on_own_stack(source, path)) {
+        Ok((code, _)) => weft_base::string(scope, code).into(),
+        Err(error) => settle(scope, Ok(error.clone())),
     }
 }

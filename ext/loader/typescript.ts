@@ -1,22 +1,11 @@
 // TypeScript runs as JavaScript that is laid out anew, so places in it are translated back.
 
-import { op_file_url, op_transpile } from "ext:ops";
+import { op_file_url, op_source_position, op_transpile } from "ext:ops";
 import { codedError } from "../base/errors.ts";
 import { frameFormat } from "../event_loop/stack.ts";
 import { placeError, translations, type Site } from "./sites.ts";
 
 const LINE_END = /\r\n|[\n\r\u2028\u2029]/;
-
-/** The line and column in the source of the last token that starts at or before this place. All count from 0. */
-function lookUp(positions: number[], line: number, column: number): [line: number, column: number] {
-  let [low, high] = [0, positions.length / 4];
-  while (high - low > 1) {
-    const middle = (low + high) >>> 1;
-    if ((positions[middle * 4] - line || positions[middle * 4 + 1] - column) <= 0) low = middle;
-    else high = middle;
-  }
-  return [positions[low * 4 + 2] ?? line, positions[low * 4 + 3] ?? column];
-}
 
 function syntaxError(why: string, source: string, offset: number, file: string): Error {
   const before = source.slice(0, offset).split(LINE_END);
@@ -26,11 +15,11 @@ function syntaxError(why: string, source: string, offset: number, file: string):
 }
 
 export function transpile(source: string, path: string): string {
-  const [text, positions] = op_transpile(source, path);
-  if (typeof positions === "number") throw syntaxError(text, source, positions, path);
+  const text = op_transpile(source, path);
+  if (typeof text !== "string") throw syntaxError(text[0], source, text[1], path);
   let lines: string[] | undefined;
   const translate = (site: Site): Site => {
-    const [line, start] = lookUp(positions, site.line - 1, site.start);
+    const [line, start] = op_source_position(path, site.line - 1, site.start);
     lines ??= source.split(LINE_END);
     return { file: site.file, line: line + 1, source: lines[line] ?? "", start, end: start + site.end - site.start };
   };

@@ -6,6 +6,9 @@ mod pool;
 mod sorting;
 mod sync;
 
+pub use pool::{close_shared_pool, queued_tasks};
+pub use sync::{Stake, stakes};
+
 /// Where this crate's TypeScript is.
 pub const SOURCES: &str = env!("CARGO_MANIFEST_DIR");
 

@@ -25,6 +25,7 @@ declare module "ext:ops" {
   };
   export function op_pool_open(options: {
     isShared: boolean;
+    name: string;
     size: number;
     maxQueue: number;
     limits: (number | undefined)[] | undefined;
@@ -41,8 +42,8 @@ declare module "ext:ops" {
     column: number,
   ): string;
 
-  export function op_sync_block(timeout: number): void;
-  export function op_sync_create(kind: string, size: number): number;
+  export function op_sync_block(timeout: number): string | null;
+  export function op_sync_create(kind: string, size: number, name: string): number;
   export function op_sync_hot_ops(): {
     acquire(handle: number, count: number, token: number): number;
     release(handle: number, count: number): void;

@@ -28,6 +28,11 @@ impl<T, W: Waiter> Channel<T, W> {
         &self.room
     }
 
+    /// How many values are waiting.
+    pub fn queued(&self) -> usize {
+        self.receiver.len()
+    }
+
     /// Spends a permit. This succeeds even if the channel has closed since that was taken.
     #[inline]
     pub fn send(&self, value: T) {

@@ -64,6 +64,11 @@ impl<E> Doorbell<E> {
         self.rung.load(Relaxed)
     }
 
+    /// As `is_rung`, for any thread, and exact.
+    pub fn has_events(&self) -> bool {
+        !lock(&self.state).events.is_empty()
+    }
+
     /// Moves all events to `batch`, oldest first.
     pub fn take(&self, batch: &mut impl Extend<E>) {
         let mut state = lock(&self.state);

@@ -33,6 +33,10 @@ impl<W: Waiter> Permits<W> {
         Self { state: AtomicU32::new(0), capacity, waiters: WaitList::default() }
     }
 
+    pub fn capacity(&self) -> u32 {
+        self.capacity
+    }
+
     #[inline]
     pub fn try_acquire(&self, count: u32) -> Acquired {
         let mut state = self.state.load(Relaxed);

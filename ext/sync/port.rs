@@ -16,6 +16,22 @@ pub trait Queue: Default {
 /// How to tell a port's holder that it has something to [`receive`](Port::receive).
 pub trait Listener: Clone {
     fn notify(&self);
+
+    /// For diagnosis: something has happened to the inbox at this address.
+    #[inline]
+    fn observe(_inbox: usize, _traffic: Traffic) {}
+}
+
+#[derive(Clone, Copy)]
+pub enum Traffic {
+    /// Reported under the inbox's lock, and so in the order of the messages.
+    Sent,
+    Received,
+    /// It was found empty or closed.
+    Looked,
+    /// It has another listener, or has closed.
+    Changed,
+    Dropped,
 }
 
 /// The channel was closed, from either end.
@@ -25,7 +41,7 @@ pub struct Closed;
 /// What [`Port::receive`] found.
 #[derive(Debug, PartialEq, Eq)]
 pub enum Receipt<'a, Q> {
-    /// At least one message. Remove those that you read.
+    /// At least one message. Remove one.
     Messages(&'a mut Q),
     /// Nothing yet. The listener will be notified of the next message, or of the close.
     Empty,
@@ -76,14 +92,26 @@ impl<Q: Queue, L: Listener> Port<Q, L> {
         Arc::ptr_eq(&self.inboxes, &other.inboxes)
     }
 
+    #[inline]
+    fn observe(&self, side: usize, traffic: Traffic) {
+        L::observe((&raw const self.inboxes[side]).addr(), traffic);
+    }
+
+    /// The sum of `count` over the queues of unread messages.
+    pub fn count_unread(&self, count: impl Fn(&Q) -> usize) -> usize {
+        count(&self.batch) + count(&lock(&self.inboxes[self.side]).queue)
+    }
+
     /// Lets `append` add messages to the other end's queue. It runs under a lock, or not at all.
     #[inline]
     pub fn send(&self, append: impl FnOnce(&mut Q)) -> Result<(), Closed> {
         let mut state = lock(&self.inboxes[1 - self.side]);
         if state.closed && step("port-closed-check") {
+            self.observe(1 - self.side, Traffic::Looked);
             return Err(Closed);
         }
         append(&mut state.queue);
+        self.observe(1 - self.side, Traffic::Sent);
         // The thread that wakes may preempt this one, and would find the lock still held.
         let listener = state.take_turn().cloned();
         drop(state);
@@ -94,6 +122,7 @@ impl<Q: Queue, L: Listener> Port<Q, L> {
     /// Replaces the listener, and notifies the new one if there is already something to receive.
     pub fn listen(&mut self, listener: Option<L>) {
         let mut state = lock(&self.inboxes[self.side]);
+        self.observe(self.side, Traffic::Changed);
         state.listener = listener;
         state.notified = false;
         let pending = !self.batch.is_empty() || !state.queue.is_empty() || state.closed;
@@ -102,21 +131,40 @@ impl<Q: Queue, L: Listener> Port<Q, L> {
         }
     }
 
-    /// The oldest unread messages. After a notification there is no other until this finds `Empty`.
+    /// Whether `receive` would find `Closed`. If it would find `Empty`, this has the same effect.
+    pub fn is_done(&mut self) -> bool {
+        self.refill() == Err(Closed)
+    }
+
+    /// Says whether the batch has any messages.
     #[inline]
-    pub fn receive(&mut self) -> Receipt<'_, Q> {
+    fn refill(&mut self) -> Result<bool, Closed> {
         if self.batch.is_empty() || !step("port-batch-first") {
             let mut state = lock(&self.inboxes[self.side]);
+            self.observe(self.side, Traffic::Looked);
             if state.closed && (state.queue.is_empty() || !step("port-drain-before-close")) {
-                return Receipt::Closed;
+                return Err(Closed);
             }
             if state.queue.is_empty() {
                 state.notified = !step("port-rearm");
-                return Receipt::Empty;
+                return Ok(false);
             }
             mem::swap(&mut state.queue, &mut self.batch);
         }
-        Receipt::Messages(&mut self.batch)
+        Ok(true)
+    }
+
+    /// The oldest unread messages. After a notification there is no other until this finds `Empty`.
+    #[inline]
+    pub fn receive(&mut self) -> Receipt<'_, Q> {
+        match self.refill() {
+            Ok(true) => {
+                self.observe(self.side, Traffic::Received);
+                Receipt::Messages(&mut self.batch)
+            }
+            Ok(false) => Receipt::Empty,
+            Err(Closed) => Receipt::Closed,
+        }
     }
 
     /// Refuses further messages in both directions. Those already sent can still be received.
@@ -124,6 +172,7 @@ impl<Q: Queue, L: Listener> Port<Q, L> {
         // This end first, so that whoever learns of the close finds that sending fails too.
         for side in [self.side, 1 - self.side] {
             let mut state = lock(&self.inboxes[side]);
+            self.observe(side, Traffic::Changed);
             state.closed = true;
             state.notify();
         }
@@ -136,6 +185,7 @@ impl<Q: Queue, L: Listener> Drop for Port<Q, L> {
         self.close();
         // Unread messages may own ports, so they are dropped outside the lock.
         let unread = mem::take(&mut lock(&self.inboxes[self.side]).queue);
+        self.observe(self.side, Traffic::Dropped);
         drop(unread);
     }
 }

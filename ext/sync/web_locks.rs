@@ -160,6 +160,10 @@ impl<L: Listener> Table<L> {
 }
 
 impl<L: Listener> Client<L> {
+    pub fn id(&self) -> u64 {
+        self.id
+    }
+
     /// Asks for a lock. The answer comes as news, even if it is known at once.
     pub fn request(&self, name: &str, mode: Mode, patience: Patience) -> Ticket {
         let state = &mut *lock(&self.state);

@@ -6,6 +6,7 @@ use deno_core::{OpDecl, OpState, op2};
 use rustc_hash::FxHashMap;
 use weft_clone::endpoints;
 use weft_clone::message::{Letter, Mailbag};
+use weft_event_loop::schedule::{self, Effect};
 use weft_event_loop::thread::Waker;
 use weft_sync::{Groups, Member};
 
@@ -19,6 +20,7 @@ struct Members(FxHashMap<u32, Member<Mailbag, Waker>>);
 
 #[op2(fast)]
 fn op_broadcast_join(state: &mut OpState, #[string] name: &str) -> u32 {
+    schedule::touch(&GROUPS, Effect::Progress);
     let (member, endpoint) = GROUPS.join(name);
     let id = endpoints::hold(endpoint);
     let mut members = state.try_take::<Members>().unwrap_or_default();
@@ -29,12 +31,14 @@ fn op_broadcast_join(state: &mut OpState, #[string] name: &str) -> u32 {
 
 #[op2(fast)]
 fn op_broadcast_leave(state: &mut OpState, #[smi] id: u32) {
+    schedule::touch(&GROUPS, Effect::Progress);
     state.try_borrow_mut().map(|Members(members)| members.remove(&id));
 }
 
 /// Sends the packed message to the other members.
 #[op2(fast)]
 fn op_broadcast_send(state: &mut OpState, #[smi] id: u32) {
+    schedule::touch(&GROUPS, Effect::Read);
     endpoints::post(|letter| {
         let Some(member) = state.try_borrow().and_then(|Members(members)| members.get(&id)) else { return };
         let mut letter = Some(letter);

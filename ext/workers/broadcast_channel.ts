@@ -4,6 +4,7 @@ import { op_broadcast_join, op_broadcast_leave, op_broadcast_send } from "ext:op
 import { invalidThis, missingArgs } from "../base/errors.ts";
 import { markPlatformObject } from "../base/platform_object.ts";
 import { pack } from "../clone/clone.ts";
+import { probes } from "../event_loop/probes.ts";
 import { defineEventHandler, EventTarget } from "../web/event_target.ts";
 import { defineInterface } from "../web/webidl.ts";
 import { Endpoint } from "./endpoint.ts";
@@ -31,6 +32,7 @@ export class BroadcastChannel extends EventTarget {
     if (arguments.length === 0) throw missingArgs("name");
     super();
     this.#name = `${name}`;
+    probes.step?.("new BroadcastChannel");
     // Quoted, so that names which differ only in lone surrogates still differ in UTF-8.
     this.#endpoint = new Endpoint(op_broadcast_join(JSON.stringify(this.#name)), new EventReceiver(this));
     this.#endpoint.flowing = this.#endpoint.hold.referenced = true;
@@ -46,12 +48,14 @@ export class BroadcastChannel extends EventTarget {
     const endpoint = endpointOf(this);
     if (arguments.length === 0) throw missingArgs("message");
     if (!endpoint.isOpen) throw new exceptions.DOMException("BroadcastChannel is closed.", "InvalidStateError");
+    probes.step?.("BroadcastChannel.postMessage");
     pack(value);
     op_broadcast_send(endpoint.id);
   }
 
   close(): void {
     const endpoint = endpointOf(this);
+    probes.step?.("BroadcastChannel.close");
     op_broadcast_leave(endpoint.id);
     endpoint.flowing = false;
     endpoint.close();

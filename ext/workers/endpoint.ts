@@ -8,6 +8,7 @@ import { getAsyncContext, setAsyncContext } from "../event_loop/async_context.ts
 import { callbacks } from "../event_loop/callbacks.ts";
 import { Hold } from "../event_loop/liveness.ts";
 import { addSource, afterClose, removeSource } from "../event_loop/loop.ts";
+import { probes } from "../event_loop/probes.ts";
 import { supervisor } from "../event_loop/supervisor.ts";
 import { drain } from "../event_loop/ticks.ts";
 
@@ -28,8 +29,10 @@ const GONE = 2 ** 30 - 1;
 export class Endpoint {
   /** Active while the endpoint is on this thread. It starts unreferenced. */
   readonly hold = new Hold();
+  /** It carries the runtime's own messages, at which `weft check` need not switch threads. */
+  isInternal = false;
   #id: number;
-  #token = addSource(() => this.#onReady());
+  #token = addSource(() => this.#onReady(), "threads");
   #receiver: Receiver;
   #context = getAsyncContext();
   #flowing = false;
@@ -66,6 +69,7 @@ export class Endpoint {
   }
 
   post(value: unknown, transfer?: readonly object[]): void {
+    if (!this.isInternal) probes.step?.("postMessage");
     pack(value, transfer);
     if (!hot.portSend(this.#id)) {
       supervisor.warn("The target port was posted to itself, and the communication channel was lost", "Warning");
@@ -74,6 +78,7 @@ export class Endpoint {
 
   /** Takes the next message at once. */
   receive(): { message: unknown } | undefined {
+    probes.step?.("receiveMessageOnPort");
     const status = hot.portReceive(this.#id);
     return status > EMPTY ? { message: unpack(status) } : undefined;
   }
@@ -85,6 +90,7 @@ export class Endpoint {
       const status = hot.portReceive(this.#id);
       if (status <= EMPTY) return status === EMPTY ? undefined : this.close();
       this.#deliver(status);
+      if (!this.isInternal) probes.step?.("looks for another message");
     }
     // The rest wait for the next turn.
     op_port_listen(this.#id, this.#token);
@@ -96,6 +102,7 @@ export class Endpoint {
   }
 
   #deliver(status: number): void {
+    probes.task?.(this.isInternal ? "report" : "message");
     setAsyncContext(this.#context);
     let decoded = false;
     try {

@@ -29,7 +29,7 @@ export function becomeWorker([id, controlId, portId]: WorkerHandles, start: (pro
       throw error;
     },
   });
-  control.flowing = control.hold.referenced = true;
+  control.isInternal = control.flowing = control.hold.referenced = true;
   const report = (message: Report) => control.post(message);
   fatal.report = (error) => report({ kind: "error", error: portable.describeError(error) });
   fatal.handlerFailedCode = 1;

@@ -10,7 +10,9 @@ use weft_base::hot::HotOp;
 use weft_base::hot_op;
 use weft_clone::endpoints;
 
-pub use threads::{register_main_thread, start_thread};
+pub use locks::web_lock_claims;
+pub use spares::stock_spares;
+pub use threads::start_thread;
 
 /// Where this crate's TypeScript is.
 pub const SOURCES: &str = env!("CARGO_MANIFEST_DIR");

@@ -4,9 +4,11 @@
 
 import { op_locks_news, op_locks_query, op_locks_release, op_locks_request } from "ext:ops";
 import { illegalConstructor, invalidArgType } from "../base/errors.ts";
+import { hot } from "../base/hot.ts";
 import { validateFunction, validateOneOf } from "../base/validate.ts";
 import { setImmediate } from "../event_loop/immediates.ts";
-import { addSource } from "../event_loop/loop.ts";
+import { addSource, TURN } from "../event_loop/loop.ts";
+import { probes } from "../event_loop/probes.ts";
 import process from "../node/process.ts";
 import { defineInterface, toDictionary } from "../web/webidl.ts";
 import defer * as abort from "../web/abort.ts";
@@ -35,7 +37,7 @@ const INTERNAL = Symbol("internal");
 
 /** What to do with news of each ticket that is held or waits. */
 const requests = new Map<number, (news: number) => void>();
-const token = addSource(readNews);
+const token = addSource(readNews, "threads");
 let willReadNews = false;
 
 function readNews(): void {
@@ -54,6 +56,7 @@ function expectNews(): void {
 
 function release(ticket: number): void {
   if (!requests.delete(ticket)) return;
+  probes.step?.("releases a Web Lock");
   op_locks_release(ticket);
   if (requests.size > 0) expectNews();
 }
@@ -82,14 +85,19 @@ function acquire(name: string, options: Options, callback: (lock: Lock | null) =
   const answer = Promise.withResolvers<boolean>();
   // As JSON, a name keeps its lone surrogates on the way through UTF-8.
   const patience = steal ? STEAL : ifAvailable ? GIVE_UP : WAIT;
+  probes.step?.(`locks.request(${JSON.stringify(name)})`);
   const ticket = op_locks_request(token, JSON.stringify(name), mode === "shared", patience);
   requests.set(ticket, (news) => {
     if (news === STOLEN) result.reject(new exceptions.DOMException("The operation was aborted", "AbortError"));
     else answer.resolve(news === GRANTED);
   });
   expectNews();
+  hot.expect(TURN, 1);
+  void answer.promise.then(() => hot.expect(TURN, 0));
 
   const settleBy = (settle: (outcome: unknown) => void) => (outcome: unknown) => {
+    // A request that is aborted while it waits gets no answer. Its callback sees that it was aborted.
+    answer.resolve(false);
     release(ticket);
     settle(outcome);
   };
@@ -140,6 +148,7 @@ export function request(name: unknown, second: unknown, third: unknown): Promise
 export async function query(): Promise<{ held: LockInfo[]; pending: LockInfo[] }> {
   const held: LockInfo[] = [];
   const pending: LockInfo[] = [];
+  probes.step?.("locks.query");
   for (const [name, isShared, client, isHeld] of op_locks_query()) {
     const clientId = `weft-${process.pid}-${client}`;
     (isHeld ? held : pending).push({ name: JSON.parse(name), mode: isShared ? "shared" : "exclusive", clientId });

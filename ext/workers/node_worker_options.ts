@@ -8,7 +8,7 @@ import { toTransferList } from "../clone/clone.ts";
 import type { Entry } from "../loader/entry.ts";
 import { flags, parseFlags } from "../node/flags.ts";
 import process from "../node/process.ts";
-import type { ThreadOptions } from "./thread.ts";
+import { DEFAULT_NAME, type ThreadOptions } from "./thread.ts";
 
 const LIMITS = ["maxYoungGenerationSizeMb", "maxOldGenerationSizeMb", "codeRangeSizeMb", "stackSizeMb"] as const;
 
@@ -54,7 +54,7 @@ export function toThreadOptions(filename: unknown, options: WorkerOptions, share
   if (options.name) validateString(options.name, "options.name");
   const settings: ThreadOptions = {
     entry: toEntry(filename, options.eval),
-    name: options.name ? options.name.trim() : "WorkerThread",
+    name: options.name ? options.name.trim() : DEFAULT_NAME,
     args: options.argv?.map(String) ?? [],
     env: sharesEnv ? "shared" : toEnv(options.env),
     workerData: options.workerData,

@@ -22,6 +22,7 @@ declare module "ext:ops" {
   export function op_worker_replenish(wanted: number): void;
   export function op_worker_spawn(options: {
     token: number;
+    name: string;
     ports: [number, number];
     shareEnv: boolean;
     env: [string, string][] | undefined;

@@ -5,6 +5,7 @@ import { codedError, invalidThis } from "../base/errors.ts";
 import { hooks } from "../base/hooks.ts";
 import { markPlatformObject } from "../base/platform_object.ts";
 import { toTransferList, type PortType } from "../clone/clone.ts";
+import { probes } from "../event_loop/probes.ts";
 import { defineEventHandler, dispatchValue, LISTENERS_CHANGED, type EventTarget } from "../web/event_target.ts";
 import { CREATE_EVENT, NodeEventTarget } from "../web/node_event_target.ts";
 import { defineInterface } from "../web/webidl.ts";
@@ -104,6 +105,7 @@ class MessagePort extends NodeEventTarget {
 
   close(callback?: () => void): void {
     if (typeof callback === "function") this.once("close", callback);
+    probes.step?.("port.close");
     this.#endpoint.close();
   }
 

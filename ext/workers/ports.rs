@@ -3,7 +3,6 @@
 use deno_core::{OpDecl, op2};
 use weft_clone::endpoints::{self, Endpoint};
 use weft_event_loop::thread::{Token, Waker};
-use weft_sync::Receipt;
 
 pub const OPS: &[OpDecl] = &[op_channel(), op_port_close(), op_port_drop(), op_port_is_done(), op_port_listen()];
 
@@ -22,7 +21,7 @@ fn op_port_listen(#[smi] id: u32, #[smi] token: Token) {
 /// Whether the channel is closed, and nothing is left to read.
 #[op2(fast)]
 fn op_port_is_done(#[smi] id: u32) -> bool {
-    endpoints::with(id, |endpoint| matches!(endpoint.receive(), Receipt::Closed)).unwrap_or(true)
+    endpoints::with(id, Endpoint::is_done).unwrap_or(true)
 }
 
 #[op2(fast)]

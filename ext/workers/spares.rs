@@ -25,6 +25,15 @@ pub fn take(limits: Limits) -> io::Result<Booted> {
     }
 }
 
+/// Boots spares, with the process's own limits, until there are `wanted`.
+pub fn stock_spares(wanted: usize) {
+    let limits = Limits::of_process();
+    let missing = wanted.saturating_sub(SPARES.lock().unwrap_or_else(PoisonError::into_inner).len());
+    for booted in (0..missing).flat_map(|_| Thread::boot(limits)) {
+        SPARES.lock().unwrap_or_else(PoisonError::into_inner).push((limits, booted));
+    }
+}
+
 /// Boots a spare if there are fewer than `wanted` and a core is idle, given that the caller is about to sleep.
 pub fn replenish(limits: Limits, wanted: usize) {
     let mut spares = SPARES.lock().unwrap_or_else(PoisonError::into_inner);

@@ -35,7 +35,10 @@ export class WorkerStatistics {
         finish();
       };
       const fail = settle(() => reject(notRunning()));
-      const token = addSource(settle(() => resolve(op_loop_result() as Usage)));
+      const token = addSource(
+        settle(() => resolve(op_loop_result() as Usage)),
+        "threads",
+      );
       hold.active = true;
       this.#unanswered.add(fail);
       op_worker_usage(this.#thread.id, token);

@@ -5,6 +5,7 @@ import type { ResourceLimits } from "node:worker_threads";
 import { codedError } from "../base/errors.ts";
 import type { Hold } from "../event_loop/liveness.ts";
 import { offload, whenIdle } from "../event_loop/loop.ts";
+import { probes } from "../event_loop/probes.ts";
 import { guard } from "../event_loop/ticks.ts";
 import { flags } from "../node/flags.ts";
 import process from "../node/process.ts";
@@ -15,6 +16,9 @@ import defer * as portable from "./portable_error.ts";
 // Booting a spare slows a worker that is just starting, so the second waits until one ends.
 const ensureOneSpare = () => op_worker_replenish(1);
 const ensureTwoSpares = () => op_worker_replenish(2);
+
+/** What Node calls a worker that was given no name. Reports leave it out. */
+export const DEFAULT_NAME = "WorkerThread";
 
 export const environmentData = new Map<unknown, unknown>();
 
@@ -61,14 +65,16 @@ export class WorkerThread {
   #ended = Promise.withResolvers<number>();
 
   constructor({ transferList, env, ...options }: ThreadOptions, owner: ThreadOwner) {
+    probes.step?.("new Worker");
     const [control, controlPeer] = op_channel();
     const [port, portPeer] = op_channel();
     this.control = new Endpoint(control, { message: (report) => this.#onReport(report), error: owner.failed });
     this.port = new Endpoint(port, owner.receiver);
-    this.control.flowing = this.port.flowing = true;
+    this.control.isInternal = this.control.flowing = this.port.flowing = true;
     const spawn = (token: number) => {
       (this.id as number) = op_worker_spawn({
         token,
+        name: options.name === DEFAULT_NAME ? "" : (options.name ?? ""),
         ports: [controlPeer, portPeer],
         shareEnv: env === "shared",
         env: env === "shared" ? undefined : env,
@@ -76,7 +82,7 @@ export class WorkerThread {
       });
     };
     // The thread comes first, so that nothing is transferred if there can be none.
-    this.hold = offload<number | null>(spawn, (_, code) => this.#onEnd(code!));
+    this.hold = offload<number | null>(spawn, (_, code) => this.#onEnd(code!), "threads");
     const program: WorkerProgram = {
       name: "",
       web: false,
@@ -104,6 +110,7 @@ export class WorkerThread {
   /** Resolves with the exit code. As the caller waits for that, the thread becomes referenced. */
   terminate(): Promise<number> {
     this.hold.referenced = true;
+    probes.step?.("worker.terminate");
     op_worker_terminate(this.id);
     return this.#ended.promise;
   }
@@ -128,6 +135,7 @@ export class WorkerThread {
       const message = "Worker terminated due to reaching memory limit: JS heap out of memory";
       guard(owner.failed, codedError(Error, "ERR_WORKER_OUT_OF_MEMORY", message));
     }
+    probes.task?.("worker exit");
     this.#ended.resolve(code ?? 1);
     owner.exited(code ?? 1);
   }

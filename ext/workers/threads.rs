@@ -1,14 +1,13 @@
 //! Starting, stopping and asking after worker threads.
 
-use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
-use std::sync::{Arc, LazyLock, Mutex, MutexGuard, PoisonError};
-
 use deno_core::serde::Deserialize;
 use deno_core::{OpDecl, OpState, ToV8, op2, v8};
 use rustc_hash::FxHashMap;
 use weft_base::{Exception, builtins, hooks, settle};
 use weft_clone::endpoints;
-use weft_event_loop::thread::{Launch, Outcome, Thread, Token, Waker};
+use weft_event_loop::census::{self, find};
+use weft_event_loop::schedule::{self, Wait};
+use weft_event_loop::thread::{Launch, Outcome, Token, Waker};
 use weft_event_loop::{Environment, Limits};
 
 use crate::spares::{self, Booted};
@@ -26,23 +25,6 @@ pub const OPS: &[OpDecl] = &[
 /// V8 aborts the process when it runs out of memory mappings, of which Linux allows 65,530.
 const MAX_THREADS: usize = 2048;
 
-static NEXT_ID: AtomicU32 = AtomicU32::new(1);
-
-/// Every running thread of the process, by id.
-fn running() -> MutexGuard<'static, FxHashMap<u32, Arc<Thread>>> {
-    static RUNNING: LazyLock<Mutex<FxHashMap<u32, Arc<Thread>>>> = LazyLock::new(Mutex::default);
-    RUNNING.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
-fn find(id: u32) -> Option<Arc<Thread>> {
-    running().get(&id).cloned()
-}
-
-/// Lets workers reach `thread` under the id 0.
-pub fn register_main_thread(thread: &Arc<Thread>) {
-    running().insert(0, thread.clone());
-}
-
 /// The workers that this thread started and has not joined. They end before it does.
 #[derive(Default)]
 struct Children(FxHashMap<u32, Booted>);
@@ -50,7 +32,10 @@ struct Children(FxHashMap<u32, Booted>);
 impl Drop for Children {
     fn drop(&mut self) {
         self.0.values().for_each(|(thread, _)| thread.stop(Outcome::Terminated));
-        self.0.drain().for_each(|(_, (_, handle))| drop(handle.join()));
+        for (_, (thread, handle)) in self.0.drain() {
+            schedule::has_waited(|| Wait::End(thread), None);
+            drop(handle.join());
+        }
     }
 }
 
@@ -59,6 +44,7 @@ impl Drop for Children {
 struct Spawn {
     /// Completes, with the exit code or else `null` if the heap ran out, once the thread has ended.
     token: Token,
+    name: String,
     /// The endpoints that the worker gets.
     ports: [u32; 2],
     /// Without either, the worker gets a copy of this thread's environment.
@@ -78,20 +64,16 @@ fn op_worker_spawn<'s>(scope: &mut v8::PinScope<'s, '_>, #[serde] options: Spawn
 }
 
 /// Starts a thread with a new id, on what `launch` makes of that id.
-pub fn start_thread(limits: Limits, launch: impl FnOnce(u32) -> Launch) -> Result<(u32, Booted), String> {
-    if running().len() > MAX_THREADS {
+pub fn start_thread(limits: Limits, name: &str, launch: impl FnOnce(u32) -> Launch) -> Result<(u32, Booted), String> {
+    if census::count() > MAX_THREADS {
         return Err(format!("{MAX_THREADS} workers are running already"));
     }
-    builtins::expect_many_threads();
     let (thread, handle) = spares::take(limits).map_err(|error| format!("cannot create a thread: {error}"))?;
-    let id = NEXT_ID.fetch_add(1, Relaxed);
-    running().insert(id, thread.clone());
-    let launch = launch(id);
-    let stopped = move |outcome| {
-        running().remove(&id);
-        (launch.stopped)(outcome);
-    };
-    thread.launch(Launch { stopped: Box::new(stopped), ..launch });
+    let id = census::new_id();
+    if id > 0 {
+        builtins::expect_many_threads();
+    }
+    thread.launch(id, name, launch(id));
     Ok((id, (thread, handle)))
 }
 
@@ -99,7 +81,7 @@ fn spawn(state: &mut OpState, options: Spawn) -> Result<u32, String> {
     let ports = options.ports.map(endpoints::release);
     let limits = Limits::of_process().with_mebibytes(options.limits.unwrap_or_default());
     let parent = Waker::new(options.token);
-    let (id, booted) = start_thread(limits, |id| Launch {
+    let (id, booted) = start_thread(limits, &options.name, |id| Launch {
         environment: match options.env {
             Some(variables) => variables.into_iter().collect(),
             None if options.share_env => Environment::current(),
@@ -161,7 +143,8 @@ fn op_worker_usage(#[smi] id: u32, #[smi] token: Token) {
 /// Gives the endpoint `port` to the hook `threadConnected` of any running thread. Otherwise it closes.
 #[op2(fast)]
 fn op_thread_connect(#[smi] id: u32, #[smi] port: u32) {
-    let Some((endpoint, thread)) = endpoints::release(port).zip(find(id)) else { return };
+    let running = find(id).filter(|thread| !thread.is_stopping());
+    let Some((endpoint, thread)) = endpoints::release(port).zip(running) else { return };
     thread.call(|scope| {
         let port = v8::Integer::new_from_unsigned(scope, endpoints::hold(endpoint));
         hooks::call(scope, "threadConnected", &[port.into()]);

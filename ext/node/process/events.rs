@@ -19,13 +19,14 @@ fn wake(waker: &Waker) {
     waker.complete(Box::new(|scope| v8::undefined(scope).into()));
 }
 
-static WATCHERS: Mutex<BTreeMap<i32, Waker>> = Mutex::new(BTreeMap::new());
+/// Each with the action that it replaced.
+static WATCHERS: Mutex<BTreeMap<i32, (Waker, SigAction)>> = Mutex::new(BTreeMap::new());
 /// Where the handler writes each signal's number. It is set before any handler is.
 static PIPE: AtomicI32 = AtomicI32::new(-1);
 
 /// Tells the program of a signal, and says whether it listens for that one.
 pub fn deliver(number: i32) -> bool {
-    WATCHERS.lock().unwrap_or_else(PoisonError::into_inner).get(&number).inspect(|waker| wake(waker)).is_some()
+    WATCHERS.lock().unwrap_or_else(PoisonError::into_inner).get(&number).inspect(|(waker, _)| wake(waker)).is_some()
 }
 
 extern "C" fn on_signal(number: i32) {
@@ -59,18 +60,17 @@ pub fn watch_signal(number: i32, token: Token) -> io::Result<()> {
     if PIPE.load(SeqCst) < 0 {
         start_forwarding()?;
     }
-    let handler = match (token, signal) {
-        (0, Signal::SIGPIPE) => SigHandler::SigIgn,
-        (0, _) => SigHandler::SigDfl,
-        _ => SigHandler::Handler(on_signal),
+    let replaced = watchers.remove(&number).map(|(_, replaced)| replaced);
+    let act = |handler| SigAction::new(handler, SaFlags::SA_RESTART, SigSet::empty());
+    let action = match (token, replaced) {
+        (1.., _) => act(SigHandler::Handler(on_signal)),
+        (0, Some(own)) if matches!(own.handler(), SigHandler::Handler(_)) => own,
+        (0, _) => act(if signal == Signal::SIGPIPE { SigHandler::SigIgn } else { SigHandler::SigDfl }),
     };
-    // SAFETY: `on_signal` does only what a handler may.
-    unsafe { sigaction(signal, &SigAction::new(handler, SaFlags::SA_RESTART, SigSet::empty())) }?;
-    if token == 0 {
-        watchers.remove(&number);
-        super::terminal::on_unhandled(signal)?;
-    } else {
-        watchers.insert(number, Waker::new(token));
+    // SAFETY: `on_signal` does only what a handler may, and any other handler was installed before.
+    let previous = unsafe { sigaction(signal, &action) }?;
+    if token != 0 {
+        watchers.insert(number, (Waker::new(token), replaced.unwrap_or(previous)));
     }
-    Ok(())
+    Ok(super::terminal::guard_raw_mode()?)
 }

@@ -4,6 +4,7 @@ import { op_exit } from "ext:ops";
 import { codedError, invalidArgType } from "../../base/errors.ts";
 import { hot } from "../../base/hot.ts";
 import { validateInteger } from "../../base/validate.ts";
+import { probes } from "../../event_loop/probes.ts";
 import { supervisor } from "../../event_loop/supervisor.ts";
 import { guard } from "../../event_loop/ticks.ts";
 import { unsettledAwait } from "../../loader/entry.ts";
@@ -28,6 +29,7 @@ let exitCode: number | undefined;
 let capture: ((error: unknown) => void) | null = null;
 
 function reallyExit(code: number): never {
+  probes.step?.(code === 0 ? "exits" : `exits with code ${code}`);
   op_exit(code);
   // V8 acts on the termination at the next loop edge or call.
   for (;;);

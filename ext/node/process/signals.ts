@@ -2,6 +2,7 @@
 
 import { op_process } from "ext:ops";
 import { addSource, removeSource } from "../../event_loop/loop.ts";
+import { probes } from "../../event_loop/probes.ts";
 import { thisThread } from "../../event_loop/thread.ts";
 import { signals } from "../os/constants.ts";
 import process from "../process.ts";
@@ -13,7 +14,8 @@ const namesOf = (signal: number): string[] => Object.keys(signals).filter((name)
 
 export function watch(name: string): void {
   const signal = signals[name];
-  if (!thisThread.isMain || signal === undefined || tokens.has(signal)) return;
+  // Under `weft check`, no signal comes.
+  if (!thisThread.isMain || probes.step !== undefined || signal === undefined || tokens.has(signal)) return;
   const token = addSource(() => {
     for (const each of namesOf(signal)) (process as NodeJS.EventEmitter).emit(each, each, signal);
   });

@@ -40,7 +40,7 @@ pub fn set_raw_mode(fd: BorrowedFd, raw: bool) -> io::Result<()> {
     let before = termios::tcgetattr(fd)?;
     if known.is_none() {
         all.push(Saved { device, terminal: fd.try_clone_to_owned()?, mode: before.clone().into() });
-        ENDING.into_iter().filter(|signal| is_unhandled(*signal)).try_for_each(restore_on)?;
+        restore_on_unhandled_endings()?;
     }
     let mut mode = before.clone();
     termios::cfmakeraw(&mut mode);
@@ -60,10 +60,14 @@ pub fn restore_terminals() {
     }
 }
 
-/// Call this when the program has stopped handling `signal`.
-pub fn on_unhandled(signal: Signal) -> nix::Result<()> {
+/// Call this when the program has changed which signals it handles.
+pub fn guard_raw_mode() -> nix::Result<()> {
     let is_raw = !RAW.lock().unwrap_or_else(PoisonError::into_inner).is_empty();
-    if is_raw && ENDING.contains(&signal) { restore_on(signal) } else { Ok(()) }
+    if is_raw { restore_on_unhandled_endings() } else { Ok(()) }
+}
+
+fn restore_on_unhandled_endings() -> nix::Result<()> {
+    ENDING.into_iter().filter(|signal| is_unhandled(*signal)).try_for_each(restore_on)
 }
 
 fn is_unhandled(signal: Signal) -> bool {

@@ -7,6 +7,7 @@ import { pack } from "../../clone/clone.ts";
 import { unpack } from "../../clone/decode.ts";
 import { Hold } from "../../event_loop/liveness.ts";
 import { addSource, offload } from "../../event_loop/loop.ts";
+import { probes } from "../../event_loop/probes.ts";
 import { thisProgram } from "../../loader/program.ts";
 import { flags, type Flags } from "../../node/flags.ts";
 import process from "../../node/process.ts";
@@ -92,6 +93,7 @@ function onReplies(): void {
   for (let left = BATCH; left > 0; left--) {
     const reply = ops.nextReply();
     if (reply === 0) return;
+    probes.task?.("task result");
     const task = retire(Math.floor(reply / 32));
     const ending = (reply >> 2) & 7;
     try {
@@ -122,11 +124,18 @@ export class Client {
   }
 
   #open(): number {
-    const { size, maxQueue, resourceLimits } = this.settings;
+    const { name, size, maxQueue, resourceLimits } = this.settings;
     const settings: WorkerSettings = { ...this.settings, flags, execArgv: process.execArgv, entry: thisProgram.entry };
     const limits = limitsToList(resourceLimits);
-    const pool = op_pool_open({ isShared: this.#isShared, size, maxQueue, limits, settings: JSON.stringify(settings) });
-    if (token === 0) ops.listen((token = addSource(onReplies)));
+    const pool = op_pool_open({
+      isShared: this.#isShared,
+      name,
+      size,
+      maxQueue,
+      limits,
+      settings: JSON.stringify(settings),
+    });
+    if (token === 0) ops.listen((token = addSource(onReplies, "threads")));
     return pool;
   }
 
@@ -137,6 +146,7 @@ export class Client {
   /** If this throws, nothing was queued or transferred. */
   submit(fn: number, args: unknown[], { signal, timeout, transfer }: CheckedOptions): Promise<any> {
     this.checkOpen();
+    probes.step?.("submits a task");
     const pool = (this.#pool ??= this.#open());
     if (!ops.hasRoom(pool))
       throw codedError(Error, "ERR_POOL_FULL", `The pool's queue is full, at ${this.settings.maxQueue} tasks`);
@@ -168,6 +178,7 @@ export class Client {
         ...this.#finalStats,
       };
     }
+    probes.step?.("pool.stats");
     const [[failed, completed, started, submitted], threads] = op_pool_stats(this.#pool);
     const now = op_now();
     const [lived, idled] = threads.reduce(
@@ -192,12 +203,15 @@ export class Client {
     if (pool === undefined || this.#isShared) return;
     this.#finalStats = this.stats();
     this.#pool = undefined;
-    await new Promise((resolve) => offload((ended) => ops.shutDown(pool, ended), resolve));
+    await new Promise((resolve) => offload((ended) => ops.shutDown(pool, ended), resolve, "threads"));
   }
 }
 
 function watch(id: number, task: Pending, signal: AbortSignal): void {
-  const cancel = () => ops.cancel(id) && fail(retire(id), signal.reason, false);
+  const cancel = () => {
+    probes.step?.("aborts a task");
+    if (ops.cancel(id)) fail(retire(id), signal.reason, false);
+  };
   // A getter in the arguments may have aborted it.
   if (signal.aborted) cancel();
   else task.subscription = onAbort(signal, cancel);

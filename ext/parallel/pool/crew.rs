@@ -38,6 +38,7 @@ pub struct Pool {
     pub submitted: CachePadded<AtomicU64>,
     pub tallies: Vec<CachePadded<Tally>>,
     pub max_queue: u64,
+    pub name: String,
     limits: Limits,
     environment: Environment,
     /// JSON, for `serve` in `worker.ts`.
@@ -47,7 +48,13 @@ pub struct Pool {
 }
 
 impl Pool {
-    pub fn start(size: usize, max_queue: u64, limits: Limits, settings: String) -> Result<Arc<Self>, String> {
+    pub fn start(
+        name: String,
+        size: usize,
+        max_queue: u64,
+        limits: Limits,
+        settings: String,
+    ) -> Result<Arc<Self>, String> {
         let (scheduler, seats) = Scheduler::new(size);
         let pool = Arc::new(Self {
             scheduler,
@@ -55,6 +62,7 @@ impl Pool {
             submitted: CachePadded::default(),
             tallies: (0..size).map(|_| CachePadded::default()).collect(),
             max_queue,
+            name,
             limits,
             environment: Environment::current().copy(),
             settings,
@@ -67,7 +75,7 @@ impl Pool {
     fn hire(self: &Arc<Self>, seat: Seat<Task>) -> Result<(), String> {
         self.roster.hire(seat.index(), || {
             let (working, ending) = (self.clone(), self.clone());
-            let started = weft_workers::start_thread(self.limits, |id| Launch {
+            let started = weft_workers::start_thread(self.limits, &self.name, |id| Launch {
                 environment: self.environment.copy(),
                 prepare: Box::new(move |scope, _| {
                     let settings = weft_base::string(scope, &working.settings);

@@ -16,6 +16,8 @@ use deno_core::{OpDecl, op2, v8};
 use weft_base::hot::{self, HotOp};
 use weft_base::hot_op;
 
+pub use submit::{close_shared_pool, queued_tasks};
+
 pub const OPS: &[OpDecl] = &[
     capture::op_task_extract(),
     functions::op_function_intern(),

@@ -13,11 +13,13 @@ use weft_base::{Exception, settle};
 use weft_clone::message::Packet;
 use weft_clone::{endpoints, inbox};
 use weft_event_loop::Limits;
+use weft_event_loop::schedule::Effect;
 use weft_event_loop::thread::{Token, Waker};
+use weft_event_loop::timeline::{self, Mark};
 use weft_sync::{Cancelled, Receipt, TaskState};
 
 use super::crew::Pool;
-use super::task::{Address, Control, ReplyPort, Task, submitters};
+use super::task::{Address, Control, ReplyPort, Task, submitters, touch_pools};
 use super::{watchdog, worker};
 
 struct Submitter {
@@ -50,6 +52,7 @@ struct ThreadState;
 impl Drop for ThreadState {
     fn drop(&mut self) {
         let Some(Submitter { key, pools, .. }) = SUBMITTER.take() else { return };
+        touch_pools(Effect::Progress);
         submitters().remove(&key);
         pools.iter().filter(|(_, opened)| !opened.is_shared).for_each(|(_, opened)| opened.pool.shut_down(None));
     }
@@ -67,16 +70,35 @@ fn new_submitter() -> Submitter {
 struct Options {
     /// Whether this is the process-wide pool, which the first thread to open it starts.
     is_shared: bool,
+    name: String,
     size: usize,
     max_queue: f64,
     limits: Option<[Option<f64>; 4]>,
     settings: String,
 }
 
+static SHARED: Mutex<Option<Arc<Pool>>> = Mutex::new(None);
+
+/// Stops the process-wide pool's threads. The next task for it starts another.
+pub fn close_shared_pool() {
+    let pool = SHARED.lock().unwrap_or_else(PoisonError::into_inner).take();
+    pool.inspect(|pool| pool.shut_down(None));
+}
+
+/// The name of each pool that this thread uses, and how many tasks wait in it.
+pub fn queued_tasks() -> Vec<(String, u64)> {
+    let queued = |(_, Opened { pool, .. }): (usize, &Opened)| {
+        let started = pool.total(|tally| &tally.started);
+        (pool.name.clone(), pool.submitted.load(Relaxed).saturating_sub(started))
+    };
+    // An interrupt may come while it is in use.
+    SUBMITTER.with(|own| Some(own.try_borrow().ok()?.as_ref()?.pools.iter().map(queued).collect())).unwrap_or_default()
+}
+
 fn open(options: Options) -> Result<Arc<Pool>, String> {
-    static SHARED: Mutex<Option<Arc<Pool>>> = Mutex::new(None);
+    touch_pools(Effect::Progress);
     let limits = Limits::of_process().with_mebibytes(options.limits.unwrap_or_default());
-    let start = || Pool::start(options.size, options.max_queue as u64, limits, options.settings);
+    let start = || Pool::start(options.name, options.size, options.max_queue as u64, limits, options.settings);
     if !options.is_shared {
         return start();
     }
@@ -139,10 +161,13 @@ pub fn submit(pool_number: u32, function: u32, id: u32, timeout: f64) {
                 timed_out: AtomicBool::new(false),
                 thread: OnceLock::new(),
                 gone: AtomicBool::new(false),
+                watched: OnceLock::new(),
             });
             submitter.controls.insert(id, (control.clone(), pool_number));
             control
         });
+        touch_pools(Effect::Progress);
+        timeline::mark(|| Mark::Sent(address.route()));
         pool.submitted.fetch_add(1, Relaxed);
         worker::with_seat_in(pool, |seat| pool.scheduler.submit(Task { arguments, function, address, control }, seat));
         Some(())
@@ -167,8 +192,12 @@ pub fn next_reply() -> f64 {
 pub fn cancel(id: u32) -> bool {
     let dropped = with(|submitter| {
         let (control, pool) = submitter.controls.remove(&id)?;
+        touch_pools(Effect::Progress);
         match control.state.cancel() {
-            Cancelled::Queued => return Some(submitter.pools.get(pool as usize)?.pool.submitted.fetch_sub(1, Relaxed)),
+            Cancelled::Queued => {
+                timeline::mark(|| Mark::Closed(control.address.route()));
+                return Some(submitter.pools.get(pool as usize)?.pool.submitted.fetch_sub(1, Relaxed));
+            }
             Cancelled::Running => watchdog::grant_grace(&control),
             Cancelled::TooLate => {}
         }
@@ -180,6 +209,7 @@ pub fn cancel(id: u32) -> bool {
 /// Stops the threads of a pool of this thread's own, and has the source `token` run when they have ended.
 pub fn shut_down(pool: u32, token: Token) {
     if let Some(opened) = with(|submitter| submitter.pools.try_remove(pool as usize)) {
+        touch_pools(Effect::Progress);
         opened.pool.shut_down(Some(Waker::new(token)));
     }
 }
@@ -192,6 +222,7 @@ type Stats = ([f64; 4], Vec<(f64, f64)>);
 pub fn op_pool_stats(#[smi] pool: u32) -> Option<Stats> {
     with(|submitter| {
         let pool = &submitter.pools.get(pool as usize)?.pool;
+        touch_pools(Effect::Read);
         // In this order, no count that is read later can be behind one read earlier.
         let (failed, completed) = (pool.total(|tally| &tally.failed), pool.total(|tally| &tally.completed));
         let counts = [failed, completed, pool.total(|tally| &tally.started), pool.submitted.load(Relaxed)];

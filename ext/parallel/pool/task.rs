@@ -7,7 +7,10 @@ use std::time::Duration;
 
 use rustc_hash::FxHashMap;
 use weft_clone::message::{Letter, Mailbag, Packet};
+use weft_event_loop::census::Outsider;
+use weft_event_loop::schedule::{self, Effect};
 use weft_event_loop::thread::{Thread, Waker};
+use weft_event_loop::timeline::Route;
 use weft_sync::{Port, Queue, TaskState};
 
 pub struct Task {
@@ -23,6 +26,20 @@ pub struct Task {
 pub struct Address {
     pub submitter: u32,
     pub id: u32,
+}
+
+impl Address {
+    /// The way from the submitter to whichever worker takes the task. No queue has an address as low as this.
+    pub fn route(self) -> Route {
+        (0, u64::from(self.submitter) << 32 | u64::from(self.id))
+    }
+}
+
+/// To a scheduler, all pools are one shared thing.
+#[inline]
+pub fn touch_pools(effect: Effect) {
+    static POOLS: u8 = 0;
+    schedule::touch(&POOLS, effect);
 }
 
 /// How a task ended. `outcomes.ts` mirrors this, and says what message comes with each.
@@ -83,6 +100,8 @@ pub struct Control {
     pub thread: OnceLock<Arc<Thread>>,
     /// Whether its code has finished, was interrupted or died. An abandoned task has not.
     pub gone: AtomicBool,
+    /// Set once the watchdog has an alarm for the task, and so may break into its thread.
+    pub watched: OnceLock<Outsider>,
 }
 
 impl Control {

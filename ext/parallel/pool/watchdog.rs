@@ -6,10 +6,12 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, LazyLock, Weak};
 use std::time::{Duration, Instant};
 
+use weft_event_loop::census::Outsider;
+use weft_event_loop::schedule::{self, Effect};
 use weft_sync::Cancelled;
 
 use super::interrupt;
-use super::task::Control;
+use super::task::{Control, touch_pools};
 
 const GRACE: Duration = Duration::from_millis(100);
 
@@ -29,7 +31,12 @@ fn set(after: Duration, step: Step, control: &Arc<Control>) {
         let _ = std::thread::Builder::new().name("weft-watchdog".into()).spawn(move || watch(&receiver));
         sender
     });
-    Instant::now().checked_add(after).map(|due| ALARMS.send((due, step, Arc::downgrade(control))));
+    control.watched.get_or_init(Outsider::begin);
+    let control = Arc::downgrade(control);
+    match schedule::scheduler() {
+        Some(scheduler) => scheduler.set_alarm(after, Box::new(move || ring(step, &control))),
+        None => drop(Instant::now().checked_add(after).map(|due| ALARMS.send((due, step, control)))),
+    }
 }
 
 pub fn watch_timeout(control: &Arc<Control>) {
@@ -57,9 +64,14 @@ fn watch(incoming: &flume::Receiver<Alarm>) {
         }
         while let Some(alarm) = alarms.first_entry().filter(|alarm| alarm.key().0 <= Instant::now()) {
             let (step, control) = alarm.remove();
-            control.upgrade().filter(|control| !control.gone.load(Relaxed)).inspect(|control| act(step, control));
+            ring(step, &control);
         }
     }
+}
+
+fn ring(step: Step, control: &Weak<Control>) {
+    touch_pools(Effect::Progress);
+    control.upgrade().filter(|control| !control.gone.load(Relaxed)).inspect(|control| act(step, control));
 }
 
 fn act(step: Step, control: &Arc<Control>) {

@@ -3,17 +3,19 @@
 use std::cell::RefCell;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use rustc_hash::FxHashMap;
 use slab::Slab;
 use weft_clone::message::{Letter, Packet};
 use weft_clone::{endpoints, inbox};
+use weft_event_loop::schedule::{self, Effect};
 use weft_event_loop::thread::{self, Outcome, Token, Waker};
+use weft_event_loop::timeline::{self, Mark};
 use weft_sync::{Listener, Promptness, Seat};
 
 use super::crew::{Pool, increment};
-use super::task::{Address, Control, Ending, ReplyPort, Task, reply, submitters};
+use super::task::{Address, Control, Ending, ReplyPort, Task, reply, submitters, touch_pools};
 use super::watchdog;
 
 const MAX_KNOWN_SUBMITTERS: usize = 64;
@@ -27,7 +29,7 @@ struct Worker {
     running: Slab<(Address, Option<Arc<Control>>)>,
     submitters: FxHashMap<u32, Arc<ReplyPort>>,
     waker: Option<Waker>,
-    deferring_since: Option<Instant>,
+    deferring_since: Option<Duration>,
 }
 
 thread_local! {
@@ -53,6 +55,7 @@ pub fn take_seat(pool: Arc<Pool>, seat: Seat<Task>) {
 /// Fails the tasks that the thread was running, and returns its seat.
 pub fn leave_seat(outcome: Outcome) -> Option<Seat<Task>> {
     let mut worker = WORKER.take()?;
+    touch_pools(Effect::Progress);
     let (ending, code) = match outcome {
         Outcome::Exited(code) => (Ending::Exited, code),
         Outcome::Terminated => (Ending::Exited, 1),
@@ -89,15 +92,16 @@ impl Worker {
     fn defers_to_a_free_worker(&mut self) -> bool {
         let should =
             self.pool.tallies.iter().any(|tally| tally.is_free()) && self.pool.scheduler.has_others_tasks(&self.seat);
-        self.deferring_since = should.then(|| self.deferring_since.unwrap_or_else(Instant::now));
+        self.deferring_since = should.then(|| self.deferring_since.unwrap_or_else(schedule::now));
         self.deferring_since
-            .filter(|since| since.elapsed() < LONGEST_DEFERRAL)
-            .inspect(|_| std::thread::yield_now())
+            .filter(|&since| schedule::now() - since < LONGEST_DEFERRAL)
+            .inspect(|_| schedule::scheduler().map_or_else(std::thread::yield_now, |scheduler| scheduler.give_way()))
             .is_some()
     }
 
     #[inline]
     fn next(&mut self, token: Token) -> Option<Task> {
+        touch_pools(Effect::Write);
         if !self.running.is_empty() && self.defers_to_a_free_worker() {
             take_later(token);
             return None;
@@ -113,6 +117,7 @@ impl Worker {
     #[inline]
     fn finish(&mut self, slot: usize, mut ending: Ending, letter: Letter) -> Option<()> {
         let (address, control) = self.running.try_remove(slot)?;
+        touch_pools(Effect::Progress);
         let mut is_answered = false;
         if let Some(control) = control {
             control.gone.store(true, Relaxed);
@@ -147,6 +152,7 @@ pub fn take(token: Token) -> f64 {
                 }
                 watchdog::watch_timeout(control);
             }
+            timeline::mark(|| Mark::Received(address.route()));
             increment(&worker.pool.tallies[worker.seat.index()].started);
             let can_be_cancelled = u64::from(control.is_some());
             let slot = worker.running.insert((address, control));
@@ -168,6 +174,7 @@ pub fn take_later(token: Token) {
 
 /// Leaves to the others any wake-up that this worker has had.
 pub fn step_aside() {
+    touch_pools(Effect::Write);
     with(|worker| worker.waker.as_ref().map(|waker| worker.pool.scheduler.leave(waker)));
 }
 
@@ -198,5 +205,6 @@ pub fn serial_of(slot: u32) -> f64 {
 /// The [`Ending`] of a task that has been aborted, or else zero.
 #[inline]
 pub fn abort_of(slot: u32) -> i32 {
+    touch_pools(Effect::Read);
     control_of(slot, |control| if control.state.is_aborted() { control.abort_ending() as i32 } else { 0 }).unwrap_or(0)
 }

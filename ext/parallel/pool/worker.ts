@@ -8,6 +8,7 @@ import { setAsyncContext } from "../../event_loop/async_context.ts";
 import { callbacks } from "../../event_loop/callbacks.ts";
 import { Hold } from "../../event_loop/liveness.ts";
 import { addSource } from "../../event_loop/loop.ts";
+import { probes } from "../../event_loop/probes.ts";
 import { drain } from "../../event_loop/ticks.ts";
 import { setTimeout, type Timeout } from "../../event_loop/timers.ts";
 import { thisProgram } from "../../loader/program.ts";
@@ -38,12 +39,13 @@ class Cancellable implements RunningTask {
   }
 
   abortion(): number {
+    probes.step?.("asks whether its task is aborted");
     return this.finalAbortion ?? ops.abortOf(this.slot);
   }
 }
 
 const cancellables = new Map<number, Cancellable>();
-const token = addSource(work);
+const token = addSource(work, "threads");
 /** How many tasks are awaiting, and how many of those are waiting for their modules. */
 let awaiting = 0;
 let loading = 0;
@@ -51,6 +53,7 @@ let recheck: Timeout | undefined;
 
 function finish(slot: number, task: Cancellable | undefined, how: number, value: unknown): void {
   if (task?.finalAbortion !== undefined) return;
+  probes.step?.("finishes a task");
   try {
     if (how === THREW) pack(portable.describeError(value));
     else if (Moved.is(value)) pack(value.value, value.list);
@@ -59,7 +62,7 @@ function finish(slot: number, task: Cancellable | undefined, how: number, value:
     return finish(slot, task, THREW, error);
   }
   if (task !== undefined) {
-    task.finalAbortion = task.abortion();
+    task.finalAbortion = ops.abortOf(slot);
     cancellables.delete(task.serial);
   }
   ops.finish(slot, how);
@@ -93,6 +96,7 @@ function start(taken: number): void {
     const args = unpack(taken & 3) as unknown[];
     // Before the task's context, as interrupting a module that is loading would spoil it for all tasks.
     const fn = functionOf(number);
+    probes.task?.(typeof fn === "function" && fn.name && fn.name !== "default" ? `task ${fn.name}` : "task");
     if (task !== undefined) {
       callbacks.invoke = op_interruptible;
       cancellables.set(task.serial, task);
@@ -122,6 +126,7 @@ function work(): void {
     start(taken);
     drain();
     if (awaiting > 0) break;
+    probes.step?.("looks for another task");
   }
   ops.takeLater(token);
 }

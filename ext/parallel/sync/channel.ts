@@ -6,7 +6,7 @@ import { pack } from "../../clone/clone.ts";
 import { unpack } from "../../clone/decode.ts";
 import { currentTask } from "../pool/current.ts";
 import { checkOptions, type WaitOptions } from "../wait_options.ts";
-import { handleOf, MAX_PERMITS, ops, Shared } from "./shared.ts";
+import { announce, handleOf, MAX_PERMITS, ops, Shared } from "./shared.ts";
 import { block, Line, NO_WAIT, PENDING, type Operation } from "./wait.ts";
 
 type Received<T> = IteratorResult<T, undefined>;
@@ -62,26 +62,31 @@ export class Channel<T> extends Shared {
 
   async send(value: T, options?: WaitOptions): Promise<void> {
     const checked = checkOptions(options);
+    announce(this, "sends to");
     return this.#senders.join(sending(this, value, checked.transfer), checked);
   }
 
   sendSync(value: T, options?: WaitOptions): void {
     const checked = checkOptions(options);
+    announce(this, "sends to");
     if (!trySend(handleOf(this), value, checked.transfer, NO_WAIT))
       block(sending(this, value, checked.transfer), checked);
   }
 
   async receive(options?: WaitOptions): Promise<Received<T>> {
+    announce(this, "receives from");
     return this.#receivers.join(receiving<T>(this), checkOptions(options));
   }
 
   receiveSync(options?: WaitOptions): Received<T> {
     const checked = checkOptions(options);
+    announce(this, "receives from");
     const received = tryReceive<T>(handleOf(this), NO_WAIT);
     return received === PENDING ? block(receiving<T>(this), checked) : received;
   }
 
   close(): void {
+    announce(this, "closes");
     ops.close(handleOf(this));
   }
 
@@ -118,5 +123,6 @@ export async function select<T>(channels: Channel<T>[], options?: WaitOptions): 
       if (!waits) giveUp(token);
     }
   }
+  announce(listed[0], "selects from");
   return new Line().join({ attempt, giveUp }, checkOptions(options));
 }

@@ -4,11 +4,12 @@ import { invalidArgValue } from "../../base/errors.ts";
 import { validateInteger } from "../../base/validate.ts";
 import { checkOptions, type WaitOptions } from "../wait_options.ts";
 import { guards, type Guard } from "./locks.ts";
-import { handleOf, MAX_PERMITS, ops, Shared } from "./shared.ts";
+import { announce, handleOf, MAX_PERMITS, ops, Shared } from "./shared.ts";
 import { block, Line, NO_WAIT, PENDING, type Operation } from "./wait.ts";
 
 /** Waits to be let go. `guard` is unlocked only once the wait is listed, so no notification is missed. */
 function gathering(object: Shared, guard?: Guard): Operation<void> {
+  announce(object, "waits at");
   return {
     attempt(token) {
       if (token === NO_WAIT) return PENDING;
@@ -51,10 +52,12 @@ export class Condition extends Shared {
   }
 
   notifyOne(): void {
+    announce(this, "notifies one at");
     ops.letGo(handleOf(this), 1);
   }
 
   notifyAll(): void {
+    announce(this, "notifies all at");
     ops.letGo(handleOf(this), MAX_PERMITS);
   }
 }

@@ -4,7 +4,7 @@ import { codedError } from "../../base/errors.ts";
 import { validateInteger } from "../../base/validate.ts";
 import { currentTask, type RunningTask } from "../pool/current.ts";
 import { checkOptions, type WaitOptions } from "../wait_options.ts";
-import { handleOf, MAX_PERMITS, nameOf, ops, Shared } from "./shared.ts";
+import { announce, handleOf, MAX_PERMITS, nameOf, ops, Shared } from "./shared.ts";
 import { block, Line, NO_WAIT, PENDING, type Operation } from "./wait.ts";
 
 /** Whether the permits were taken. Throws if the lock's owner has died. */
@@ -41,6 +41,7 @@ export class Guard {
 
   /** A second call does nothing. */
   unlock(): void {
+    if (this.#held) announce(this.#lock, "unlocks");
     if (this.#letGo()) ops.release(handleOf(this.#lock), this.#count);
   }
 
@@ -79,10 +80,12 @@ export class Guard {
 function lockSync(lock: Shared, count: number, options: WaitOptions | undefined): Guard {
   const checked = checkOptions(options);
   const guard = new Guard(lock, count);
+  announce(lock, "locks");
   return guards.tryTake(guard) ? guard : block(guards.taking(guard), checked);
 }
 
 async function lockIn(line: Line, lock: Shared, count: number, options: WaitOptions | undefined): Promise<Guard> {
+  announce(lock, "asks to lock");
   return line.join(guards.taking(new Guard(lock, count)), checkOptions(options));
 }
 
@@ -103,10 +106,12 @@ export class Mutex extends Shared {
 
   tryLock(): Guard | undefined {
     const guard = new Guard(this, 1);
+    announce(this, "tries to lock");
     return guards.tryTake(guard) ? guard : undefined;
   }
 
   recover(): void {
+    announce(this, "recovers");
     ops.recover(handleOf(this));
   }
 }
@@ -135,6 +140,7 @@ export class RwLock extends Shared {
   }
 
   recover(): void {
+    announce(this, "recovers");
     ops.recover(handleOf(this));
   }
 }

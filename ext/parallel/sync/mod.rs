@@ -1,19 +1,24 @@
 //! The ops of `weft:sync`. The protocols themselves are in `weft_sync`.
 
+mod blocking;
 mod handles;
+mod stakes;
 
 use deno_core::{OpDecl, OpState, op2, v8};
 use weft_base::hot::{self, HotOp};
 use weft_base::hot_op;
 use weft_clone::message::Packet;
 use weft_clone::{endpoints, inbox};
-use weft_event_loop::thread::{self, Token, Waker};
+use weft_event_loop::schedule::Effect;
+use weft_event_loop::thread::{Token, Waker};
+use weft_event_loop::timeline::{self, Mark};
 use weft_sync::{Acquired, Channel, Gathering, MAX_PERMITS, Permits, Promptness, spin};
 
 pub use handles::desert_blocking_waits;
 use handles::{Handle, Object, Wait, with};
+pub use stakes::{Stake, stakes};
 
-pub const OPS: &[OpDecl] = &[op_sync_block(), op_sync_create(), op_sync_hot_ops(), op_sync_import()];
+pub const OPS: &[OpDecl] = &[blocking::op_sync_block(), op_sync_create(), op_sync_hot_ops(), op_sync_import()];
 
 const HOT_OPS: &[HotOp] = &[
     hot_op!("acquire" = acquire(handle: u32, count: u32, token: u32) -> i32),
@@ -45,30 +50,22 @@ fn op_sync_hot_ops<'s>(scope: &mut v8::PinScope<'s, '_>) -> Option<v8::Local<'s,
 }
 
 #[op2(fast)]
-fn op_sync_create(state: &mut OpState, #[string] kind: &str, size: u32) -> u32 {
-    handles::hold(
-        state,
-        Object::share(match kind {
-            "Mutex" => Object::Lock { permits: Permits::new(1), guards_data: true },
-            "RwLock" => Object::Lock { permits: Permits::new(MAX_PERMITS), guards_data: false },
-            "Semaphore" => Object::Lock { permits: Permits::new(size), guards_data: false },
-            "Barrier" => Object::Gathering(Gathering::new(Some(size as usize))),
-            "Condition" => Object::Gathering(Gathering::new(None)),
-            _ => Object::Channel(Channel::new(size)),
-        }),
-    )
+fn op_sync_create(state: &mut OpState, #[string] kind: &str, size: u32, #[string] name: &str) -> u32 {
+    let object = match kind {
+        "Mutex" => Object::Lock { permits: Permits::new(1), guards_data: true },
+        "RwLock" => Object::Lock { permits: Permits::new(MAX_PERMITS), guards_data: false },
+        "Semaphore" => Object::Lock { permits: Permits::new(size), guards_data: false },
+        "Barrier" => Object::Gathering(Gathering::new(Some(size as usize))),
+        "Condition" => Object::Gathering(Gathering::new(None)),
+        _ => Object::Channel(Channel::new(size)),
+    };
+    handles::hold(state, object.share(name))
 }
 
 /// A handle to the object that `export` gave this id.
 #[op2]
 fn op_sync_import(state: &mut OpState, id: f64) -> Option<u32> {
     Some(handles::hold(state, handles::find(id as u64)?))
-}
-
-/// Sleeps until a wait with the blocking token may be over, or for `timeout` milliseconds.
-#[op2(fast)]
-fn op_sync_block(timeout: f64) {
-    thread::block(timeout);
 }
 
 fn promptness(token: Token) -> Promptness {
@@ -93,7 +90,12 @@ fn acquire(handle: u32, count: u32, token: Token) -> i32 {
             handle.note_wait(token, acquired.is_none().then_some(Wait::Permits(count)));
             acquired
         };
-        handle.held += if acquired == Some(Ok(())) { count } else { 0 };
+        if acquired == Some(Ok(())) {
+            handle.object.touch(Effect::Write);
+            handle.note_acquired(count);
+        } else {
+            handle.object.touch(Effect::Read);
+        }
         acquired
     });
     acquired.map_or(PENDING, |acquired| if acquired.is_ok() { ACQUIRED } else { REFUSED })
@@ -109,8 +111,15 @@ fn abandon(handle: u32, count: u32) {
     with(handle, |handle| handle.abandon(count));
 }
 
+fn change(handle: u32, change: impl FnOnce(&Object) -> Option<()>) {
+    with(handle, |handle| {
+        handle.object.touch(Effect::Write);
+        change(&handle.object)
+    });
+}
+
 fn recover(handle: u32) {
-    with(handle, |handle| handle.object.permits().map(Permits::recover));
+    change(handle, |object| object.permits().map(Permits::recover));
 }
 
 /// Sends the packed message, for which the caller has acquired room.
@@ -118,13 +127,19 @@ fn recover(handle: u32) {
 fn send(handle: u32) {
     with(handle, |handle| {
         handle.held = handle.held.checked_sub(1)?;
-        handle.object.channel().map(|channel| channel.send(endpoints::post(|letter| Packet::from(letter))))
+        let (channel, packet) = (handle.object.channel()?, endpoints::post(|letter| Packet::from(letter)));
+        handle.object.touch(Effect::Progress);
+        timeline::in_order(|| {
+            timeline::mark(|| Mark::Sent((handle.object.address(), 0)));
+            channel.send(packet);
+        });
+        Some(())
     });
 }
 
 #[inline]
 fn receive(handle: u32, token: Token) -> i32 {
-    let received = with(handle, |handle| {
+    let try_receive = |handle: &mut Handle| {
         let channel = handle.object.channel()?;
         if token == NO_WAIT {
             return channel.try_receive();
@@ -133,12 +148,24 @@ fn receive(handle: u32, token: Token) -> i32 {
             .or_else(|| channel.receive_or_wait(&Waker::new(token), promptness(token)));
         handle.note_wait(token, received.is_none().then_some(Wait::Value));
         received
+    };
+    let received = with(handle, |handle| {
+        timeline::in_order(|| {
+            let received = try_receive(handle);
+            if let Some(Some(_)) = received {
+                handle.object.touch(Effect::Progress);
+                timeline::mark(|| Mark::Received((handle.object.address(), 0)));
+            } else {
+                handle.object.touch(Effect::Read);
+            }
+            received
+        })
     });
     received.map_or(PENDING, |packet| packet.map_or(REFUSED, |packet| packet.open(inbox::put)))
 }
 
 fn close(handle: u32) {
-    with(handle, |handle| handle.object.channel().map(Channel::close));
+    change(handle, |object| object.channel().map(Channel::close));
 }
 
 /// Joins a condition's or a barrier's queue, unless this wait has. True once it has been let go.
@@ -156,7 +183,7 @@ fn gather(handle: u32, token: Token) -> bool {
 }
 
 fn let_go(handle: u32, count: u32) {
-    with(handle, |handle| handle.object.gathering().map(|gathering| gathering.let_go(count as usize)));
+    change(handle, |object| object.gathering().map(|gathering| gathering.let_go(count as usize)));
 }
 
 /// Ends a wait. False if it is too late for that: it was let go, and has succeeded.

@@ -3,6 +3,7 @@
 import { op_sync_create, op_sync_hot_ops, op_sync_import } from "ext:ops";
 import { markPlatformObject, type PlatformType } from "../../base/platform_object.ts";
 import { validateString } from "../../base/validate.ts";
+import { probes } from "../../event_loop/probes.ts";
 
 export const ops = op_sync_hot_ops();
 
@@ -37,7 +38,7 @@ export class Shared {
     if (name !== undefined) validateString(name, "name");
     this.#kind = kind;
     this.#name = name;
-    this.#handle = arriving === undefined ? op_sync_create(kind, size) : op_sync_import(arriving);
+    this.#handle = arriving === undefined ? op_sync_create(kind, size, getName(this)) : op_sync_import(arriving);
     this.#ids = { handle: this.#handle, id: arriving };
     if (arriving !== undefined) known.set(arriving, new WeakRef(this));
     arriving = undefined;
@@ -47,7 +48,8 @@ export class Shared {
 
   static {
     getHandle = (object) => object.#handle;
-    getName = (object) => (object.#name === undefined ? object.#kind : `${object.#kind} "${object.#name}"`);
+    getName = (object) =>
+      object.#name === undefined ? object.#kind : `${object.#kind} ${JSON.stringify(object.#name)}`;
     stateOf = (object) => {
       const id = ops.export(object.#handle);
       if (object.#ids.id === undefined) known.set((object.#ids.id = id), new WeakRef(object));
@@ -59,6 +61,9 @@ export class Shared {
 export const handleOf = getHandle!;
 /** For error messages. */
 export const nameOf = getName!;
+
+/** Under `weft check`, other threads may run before this operation does. */
+export const announce = (object: Shared, operation: string): void => probes.step?.(`${operation} ${nameOf(object)}`);
 
 export const sharedType: PlatformType<Shared, State> = {
   name: "SyncObject",

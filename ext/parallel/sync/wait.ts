@@ -1,8 +1,10 @@
 // The two ways to wait, blocking and not, for anything in `weft:sync`.
 
 import { op_now, op_sync_block } from "ext:ops";
+import { codedError } from "../../base/errors.ts";
+import { hot } from "../../base/hot.ts";
 import { Hold } from "../../event_loop/liveness.ts";
-import { addSource, removeSource } from "../../event_loop/loop.ts";
+import { addSource, removeSource, TURN } from "../../event_loop/loop.ts";
 import { clearTimeout, setTimeout } from "../../event_loop/timers.ts";
 import { onAbort, timeoutError, type CheckedOptions } from "../wait_options.ts";
 import { MAX_PERMITS } from "./shared.ts";
@@ -25,9 +27,10 @@ export function block<T>(operation: Operation<T>, { timeout }: CheckedOptions): 
   for (let result; ;) {
     if ((result = operation.attempt(BLOCKING)) !== PENDING) return result;
     const left = deadline === Infinity ? Infinity : deadline - op_now();
-    if (left > 0) op_sync_block(left);
-    else if (operation.giveUp(BLOCKING)) throw timeoutError();
-    else return undefined as T;
+    const cycle = left > 0 ? op_sync_block(left) : undefined;
+    if (cycle === null) continue;
+    if (!operation.giveUp(BLOCKING)) return undefined as T;
+    throw cycle === undefined ? timeoutError() : codedError(Error, "ERR_DEADLOCK", `Deadlock: ${cycle}`);
   }
 }
 
@@ -79,7 +82,8 @@ export class Line {
       return;
     }
     this.#first = waiter;
-    this.#token = addSource(() => this.#advance());
+    this.#token = addSource(() => this.#advance(), "threads");
+    hot.expect(TURN, 1);
     this.#hold.active = true;
     this.#advance();
   }
@@ -91,6 +95,7 @@ export class Line {
     else next.previous = previous;
     if (this.#first !== undefined) return;
     removeSource(this.#token);
+    hot.expect(TURN, 0);
     this.#hold.active = false;
   }
 

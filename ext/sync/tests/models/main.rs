@@ -11,10 +11,12 @@ mod gathering;
 mod life;
 mod permits;
 mod port;
+mod rest;
 mod scheduler;
 #[path = "../support/mod.rs"]
 mod support;
 mod task_state;
+mod wait_graph;
 mod wait_list;
 mod web_locks;
 
