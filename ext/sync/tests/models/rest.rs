@@ -54,3 +54,11 @@ fn threads_that_all_rest_are_a_standstill() {
         assert!(found.is_some());
     });
 }
+
+#[test]
+fn waking_between_two_looks_is_noticed() {
+    loom::model(|| {
+        let rest = Rest::default();
+        assert_eq!(standstill(|| rest.during(1, || rest.nap())), None);
+    });
+}
