@@ -1,8 +1,8 @@
 // Waiting for events: `once` gives a promise, and `on` an async iterator.
 
 import { AbortError, invalidArgType } from "../../base/errors.ts";
+import { Queue } from "../../base/queue.ts";
 import { validateAbortSignal, validateInteger, validateObject } from "../../base/validate.ts";
-import { Queue } from "../stream/queue.ts";
 import defer * as abort from "../../web/abort.ts";
 
 type Name = string | symbol;

@@ -1,6 +1,7 @@
 // `fs.watch` and `fsPromises.watch`. A recursive watch has one of inotify's on each directory, and follows no link.
 
 import { codedError, invalidArgType, invalidArgValue } from "../../base/errors.ts";
+import { Queue } from "../../base/queue.ts";
 import {
   validateBoolean,
   validateFunction,
@@ -17,7 +18,6 @@ import { EventEmitter } from "../events/emitter.ts";
 import defer * as globs from "../path/glob.ts";
 import posix from "../path/posix.ts";
 import process from "../process.ts";
-import { Queue } from "../stream/queue.ts";
 import { abortError, pathText, toOptions, toPath, type Options } from "./arguments.ts";
 import { callSync, runSync, type Path } from "./calls.ts";
 import { constants } from "./constants.ts";

@@ -1,11 +1,11 @@
 // A server's end of one connection. Requests may come ahead of their turn; responses leave in order.
 
 import { op_now } from "ext:ops";
+import { Queue } from "../../base/queue.ts";
 import { getAsyncContext, setAsyncContext } from "../../event_loop/async_context.ts";
 import { supervisor } from "../../event_loop/supervisor.ts";
 import { nextTick } from "../../event_loop/ticks.ts";
 import { setTimeout, type Timeout } from "../../event_loop/timers.ts";
-import { Queue } from "../stream/queue.ts";
 import type { StreamLike } from "../stream/stream.ts";
 import defer * as errors from "./errors.ts";
 import { type IncomingMessage, INTAKE } from "./incoming.ts";

@@ -1,8 +1,8 @@
 // The engine of `map` and of the operators built on it: several calls at once, results in order.
 
+import { Queue } from "../../base/queue.ts";
 import { AbortController, addAbortListener } from "../../web/abort.ts";
 import defer * as errors from "./errors.ts";
-import { Queue } from "./queue.ts";
 import { isThenable } from "./status.ts";
 import { Wakeup } from "./wakeup.ts";
 

@@ -1,13 +1,13 @@
 // The readable side: keeps its buffer filled from `_read`, and tells the consumer what there is.
 
 import { outOfRange } from "../../base/errors.ts";
+import { Queue } from "../../base/queue.ts";
 import { nextTick } from "../../event_loop/ticks.ts";
 import defer * as buffers from "../buffer/buffer.ts";
 import defer * as decoding from "../string_decoder.ts";
 import { asBuffer, invalidChunk } from "./chunks.ts";
 import defer * as errors from "./errors.ts";
 import type { Life } from "./life.ts";
-import { Queue } from "./queue.ts";
 import { type Options, Side, type SideOptions } from "./side.ts";
 import type { StreamLike } from "./stream.ts";
 

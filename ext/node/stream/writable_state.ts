@@ -1,11 +1,11 @@
 // The writable side: hands chunks to `_write` one at a time, queues the rest, and finishes.
 
+import { Queue } from "../../base/queue.ts";
 import { nextTick } from "../../event_loop/ticks.ts";
 import defer * as buffers from "../buffer/buffer.ts";
 import { asBuffer, invalidChunk, validateEncoding } from "./chunks.ts";
 import defer * as errors from "./errors.ts";
 import type { Life } from "./life.ts";
-import { Queue } from "./queue.ts";
 import { type Options, Side, type SideOptions } from "./side.ts";
 import type { Callback, StreamLike } from "./stream.ts";
 

@@ -48,7 +48,7 @@ class Download {
 
   pull(stream: ByteCore): void {
     this.#output.resume();
-    if (stream.requests.length === 0) return;
+    if (stream.requests.size === 0) return;
     this.#pinned = stream;
     this.#timer = this.#timer?.refresh() ?? setTimeout(() => this.#timeOut(), PATIENCE).unref();
   }
@@ -62,7 +62,7 @@ class Download {
     if (stream === undefined || chunk.length === 0) return;
     this.#pinned = undefined;
     stream.enqueue(new Uint8Array(chunk));
-    if (stream.requests.length === 0 && stream.desiredSize! <= 0) this.#output.pause();
+    if (stream.requests.size === 0 && stream.desiredSize! <= 0) this.#output.pause();
   }
 
   #end(): void {

@@ -1,8 +1,8 @@
 // The insides of a readable byte stream, which can fill buffers that its reader brings.
 
 import { invalidArgValue } from "../../base/errors.ts";
+import { Queue } from "../../base/queue.ts";
 import { invalidState } from "./idl.ts";
-import { Queue } from "./queue.ts";
 import { ReadableCore, type ReadRequest, type Source } from "./readable_core.ts";
 import { copyBytes, takeBuffer, type ViewClass, viewClassOf } from "./views.ts";
 
@@ -48,11 +48,11 @@ export class ByteCore extends ReadableCore {
   }
 
   get hasTargets(): boolean {
-    return this.#targets.length > 0;
+    return this.#targets.size > 0;
   }
 
   get fillRequest(): FillRequest | null {
-    const target = this.#targets.first;
+    const target = this.#targets.first();
     if (this.#fillRequest === null && target !== undefined) {
       const { buffer, offset, length, filled } = target;
       this.#fillRequest = { stream: this, view: new Uint8Array(buffer, offset + filled, length - filled) };
@@ -110,7 +110,7 @@ export class ByteCore extends ReadableCore {
   }
 
   override unlock(): void {
-    const target = this.#targets.first;
+    const target = this.#targets.first();
     if (target !== undefined) {
       target.orphaned = true;
       this.#targets.clear();
@@ -123,7 +123,7 @@ export class ByteCore extends ReadableCore {
     if (!this.isOpen) return;
     const { byteOffset: offset, byteLength: length } = chunk;
     const buffer = takeBuffer(chunk.buffer);
-    const target = this.#targets.first;
+    const target = this.#targets.first();
     if (target !== undefined) {
       if (target.buffer.detached) throw invalidState("The BYOB request's buffer is detached");
       this.#revokeFillRequest();
@@ -134,8 +134,8 @@ export class ByteCore extends ReadableCore {
       this.#push(buffer, offset, length);
       this.#commit(this.#fillTargets());
     } else {
-      while (this.requests.length > 0 && this.#queuedBytes > 0) this.#serveFromQueue(this.requests.shift());
-      if (this.requests.length === 0) {
+      while (this.requests.size > 0 && this.#queuedBytes > 0) this.#serveFromQueue(this.requests.shift());
+      if (this.requests.size === 0) {
         this.#push(buffer, offset, length);
       } else {
         if (this.hasTargets) this.#targets.shift();
@@ -151,7 +151,7 @@ export class ByteCore extends ReadableCore {
       this.closeRequested = true;
       return;
     }
-    const target = this.#targets.first;
+    const target = this.#targets.first();
     if (target !== undefined && target.filled % target.elementSize !== 0) throw this.#failPartialRead();
     this.finish();
   }
@@ -164,7 +164,7 @@ export class ByteCore extends ReadableCore {
 
   /** The source wrote `count` bytes to the first target. */
   respond(count: number): void {
-    const target = this.#targets.first!;
+    const target = this.#targets.first();
     if ((count === 0) !== (this.state === "closed")) throw invalidArgValue("bytesWritten", count);
     if (target.filled + count > target.length) throw invalidArgValue("bytesWritten", count, undefined, RangeError);
     this.#accept(target, target.buffer, count);
@@ -172,7 +172,7 @@ export class ByteCore extends ReadableCore {
 
   /** The source wrote `view`, in what was the first target's buffer before it was transferred. */
   respondWithView(view: ArrayBufferView): void {
-    const target = this.#targets.first!;
+    const target = this.#targets.first();
     const { buffer, byteOffset, byteLength } = view;
     if ((byteLength === 0) !== (this.state === "closed")) {
       throw invalidState(byteLength === 0 ? "View is zero-length" : "View is not zero-length");
@@ -191,12 +191,12 @@ export class ByteCore extends ReadableCore {
     if (this.state === "closed") {
       if (target.orphaned) this.#targets.shift();
       const unfilled = [];
-      while (this.reader?.isByob && unfilled.length < this.requests.length) unfilled.push(this.#targets.shift());
+      while (this.reader?.isByob && unfilled.length < this.requests.size) unfilled.push(this.#targets.shift());
       this.#commit(unfilled);
     } else if (target.orphaned) {
       this.#queueOrphan();
       this.#commit(this.#fillTargets());
-      while (!this.reader?.isByob && this.requests.length > 0 && this.#queuedBytes > 0) {
+      while (!this.reader?.isByob && this.requests.size > 0 && this.#queuedBytes > 0) {
         this.#serveFromQueue(this.requests.shift());
       }
     } else if (target.filled >= target.minimum) {
@@ -212,7 +212,7 @@ export class ByteCore extends ReadableCore {
   /** Answers a read with each. That can run the program's code, so all else must be in order by now. */
   #commit(targets: Target[]): void {
     for (const target of targets) {
-      if (this.requests.length === 0) return;
+      if (this.requests.size === 0) return;
       const request = this.requests.shift();
       if (this.state === "closed") request.close(filledPart(target));
       else request.chunk(filledPart(target));
@@ -230,7 +230,7 @@ export class ByteCore extends ReadableCore {
   #fillTargets(): Target[] {
     const ready = [];
     while (this.hasTargets && this.#queuedBytes > 0) {
-      if (this.#fillFromQueue(this.#targets.first!)) ready.push(this.#targets.shift());
+      if (this.#fillFromQueue(this.#targets.first())) ready.push(this.#targets.shift());
     }
     return ready;
   }
@@ -241,7 +241,7 @@ export class ByteCore extends ReadableCore {
     const aligned = reachable - (reachable % target.elementSize);
     const isReady = aligned >= target.minimum;
     for (const end = isReady ? aligned : reachable; target.filled < end;) {
-      const span = this.#queue.first!;
+      const span = this.#queue.first();
       const count = Math.min(end - target.filled, span.length);
       copyBytes(target.buffer, target.offset + target.filled, span.buffer, span.offset, count);
       target.filled += count;

@@ -211,7 +211,7 @@ export const readableStreamType: PlatformType<ReadableStream> = {
 };
 
 function readerFields({ stream, closed }: Reader, requests: string): object {
-  return { stream: stream && exposeReadable(stream), [requests]: stream?.requests.length ?? 0, close: closed.promise };
+  return { stream: stream && exposeReadable(stream), [requests]: stream?.requests.size ?? 0, close: closed.promise };
 }
 
 defineInterface(ReadableStream, (self) => {

@@ -1,9 +1,10 @@
 // The insides of a readable stream and of its readers. The runtime works on these directly; the
 // program sees them through the classes of readable.ts and controllers.ts.
 
+import { Queue } from "../../base/queue.ts";
 import { invalidState } from "./idl.ts";
 import { adopt, attempt, Latch, noop, rejected, resolved, upon } from "./promises.ts";
-import { Queue, SizedQueue } from "./queue.ts";
+import { SizedQueue } from "./sized_queue.ts";
 import type { Strategy } from "./strategies.ts";
 
 /** Who is told the outcome of one read. */
@@ -70,7 +71,7 @@ export abstract class ReadableCore {
   }
 
   get wantsChunk(): boolean {
-    return this.isOpen && this.#started && (this.requests.length > 0 || this.#highWaterMark > this.queuedSize);
+    return this.isOpen && this.#started && (this.requests.size > 0 || this.#highWaterMark > this.queuedSize);
   }
 
   read(request: ReadRequest): void {
@@ -86,7 +87,7 @@ export abstract class ReadableCore {
     if (this.state === "errored") return rejected(this.storedError);
     const cancel = this.#source?.cancel;
     this.finish();
-    for (const request of this.requests.takeAll()) request.close();
+    for (const request of this.requests.shiftAll()) request.close();
     this.discardQueue();
     return upon(attempt(cancel, reason), noop);
   }
@@ -99,12 +100,12 @@ export abstract class ReadableCore {
     this.storedError = error;
     this.closed.reject(error);
     this.reader?.closed.reject(error);
-    for (const request of this.requests.takeAll()) request.error(error);
+    for (const request of this.requests.shiftAll()) request.error(error);
   }
 
   unlock(): void {
     this.reader = undefined;
-    for (const request of this.requests.takeAll()) request.error(invalidState("Releasing reader"));
+    for (const request of this.requests.shiftAll()) request.error(invalidState("Releasing reader"));
   }
 
   /** Becomes closed. Reads into buffers go on waiting, until the source gives those back. */
@@ -114,7 +115,7 @@ export abstract class ReadableCore {
     this.closed.resolve();
     if (this.reader === undefined) return;
     this.reader.closed.resolve();
-    if (!this.reader.isByob) for (const request of this.requests.takeAll()) request.close();
+    if (!this.reader.isByob) for (const request of this.requests.shiftAll()) request.close();
   }
 
   /** Follows the removal of a chunk from the queue. */
@@ -179,7 +180,7 @@ export class DefaultCore extends ReadableCore {
 
   enqueue(chunk: unknown): void {
     if (!this.isOpen) return;
-    if (this.requests.length > 0) {
+    if (this.requests.size > 0) {
       this.requests.shift().chunk(chunk);
     } else {
       try {

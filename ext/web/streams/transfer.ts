@@ -144,7 +144,7 @@ function readingEnd(port: MessagePort, mayHold: boolean): ReadableCore {
       } else {
         window.arrived();
         stream.enqueue(chunk);
-        link.isWaiting = stream.requests.length > 0;
+        link.isWaiting = stream.requests.size > 0;
       }
     },
     failed(error) {

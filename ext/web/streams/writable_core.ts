@@ -1,9 +1,10 @@
 // The insides of a writable stream and of its writers. The program sees them through writable.ts.
 
+import { Queue } from "../../base/queue.ts";
 import defer * as abort from "../abort.ts";
 import { invalidState } from "./idl.ts";
 import { adopt, attempt, deferred, Latch, rejected, resolved, upon } from "./promises.ts";
-import { Queue, SizedQueue } from "./queue.ts";
+import { SizedQueue } from "./sized_queue.ts";
 import type { Strategy } from "./strategies.ts";
 
 export interface Sink {
@@ -217,7 +218,7 @@ export class WritableCore {
     this.#sink = this.#abortRequest = undefined;
     this.state = "errored";
     this.#queue.clear();
-    for (const write of this.#writes.takeAll()) write.reject(this.storedError);
+    for (const write of this.#writes.shiftAll()) write.reject(this.storedError);
     if (request === undefined || request.isLate) {
       request?.reject(this.storedError);
       return this.#announceError();

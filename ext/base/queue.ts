@@ -8,7 +8,7 @@ export class Queue<T> {
   #slots: (T | undefined)[] = [];
   #head = 0;
 
-  /** The queue must not be empty. */
+  /** Of an empty queue, it is `undefined`. */
   first(): T {
     return this.#slots[this.#head] as T;
   }
@@ -34,11 +34,13 @@ export class Queue<T> {
     const item = this.first();
     this.#slots[this.#head] = undefined;
     this.#head = this.#slot(1);
-    if (--this.size === 0 && this.#slots.length > RETAINED_SLOTS) {
-      this.#slots = [];
-      this.#head = 0;
-    }
+    if (--this.size === 0 && this.#slots.length > RETAINED_SLOTS) this.clear();
     return item;
+  }
+
+  clear(): void {
+    this.#slots = [];
+    this.#head = this.size = 0;
   }
 
   shiftAll(): T[] {
