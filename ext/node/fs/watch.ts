@@ -10,11 +10,9 @@ import {
   validateOneOf,
 } from "../../base/validate.ts";
 import { getAsyncContext, setAsyncContext } from "../../event_loop/async_context.ts";
-import { Hold } from "../../event_loop/liveness.ts";
 import { nextTick } from "../../event_loop/ticks.ts";
 import defer * as abort from "../../web/abort.ts";
 import { Buffer } from "../buffer/buffer.ts";
-import { EventEmitter } from "../events/emitter.ts";
 import defer * as globs from "../path/glob.ts";
 import posix from "../path/posix.ts";
 import process from "../process.ts";
@@ -23,6 +21,7 @@ import { callSync, runSync, type Path } from "./calls.ts";
 import { constants } from "./constants.ts";
 import defer * as inotify from "./inotify.ts";
 import { realpath, join } from "./tree.ts";
+import { FileWatcher, HOLD } from "./watcher.ts";
 
 /** What a directory answers when it has gone, or is not ours to read. The rest of the tree is still watched. */
 const SKIPPED = ["ENOENT", "ENOTDIR", "EACCES"];
@@ -49,13 +48,12 @@ function prune(branch: Branch | undefined): void {
   branch?.children.forEach(prune);
 }
 
-class FSWatcher extends EventEmitter {
+class FSWatcher extends FileWatcher {
   readonly #path: Path;
   readonly #encoding: Options["encoding"];
   readonly #ignored: Test[];
   /** For a recursive watch, where the tree is, whatever the working directory becomes. */
   #top: Path | undefined;
-  readonly #hold = new Hold();
   readonly #context = getAsyncContext();
   #root: Branch | undefined;
   #onAbort: Disposable | undefined;
@@ -80,8 +78,8 @@ class FSWatcher extends EventEmitter {
       if (error.code === "ENOENT" && !throwIfNoEntry) return;
       throw Object.assign(error, { filename: error.path });
     }
-    this.#hold.referenced = persistent;
-    this.#hold.active = true;
+    this[HOLD].referenced = persistent;
+    this[HOLD].active = true;
     if (signal) this.#onAbort = abort.addAbortListener(signal, () => this.close());
   }
 
@@ -149,19 +147,9 @@ class FSWatcher extends EventEmitter {
     if (this.#root === undefined) return;
     prune(this.#root);
     this.#root = undefined;
-    this.#hold.active = false;
+    this[HOLD].active = false;
     this.#onAbort?.[Symbol.dispose]();
     nextTick(() => this.emit("close"));
-  }
-
-  ref(): this {
-    this.#hold.referenced = true;
-    return this;
-  }
-
-  unref(): this {
-    this.#hold.referenced = false;
-    return this;
   }
 }
 

@@ -1,14 +1,13 @@
 // `fs.watchFile`, which polls a file's status.
 
 import { validateFunction, validateInteger } from "../../base/validate.ts";
-import { Hold } from "../../event_loop/liveness.ts";
 import { nextTick } from "../../event_loop/ticks.ts";
 import { clearTimeout, setTimeout } from "../../event_loop/timers.ts";
-import { EventEmitter } from "../events/emitter.ts";
 import posix from "../path/posix.ts";
 import { pathText, toPath, type Options } from "./arguments.ts";
 import { callAsync } from "./calls.ts";
 import { BigIntStats, Stats } from "./stats.ts";
+import { FileWatcher, HOLD } from "./watcher.ts";
 
 /** Of the fields in `stats.ts`: reading a file is no change. */
 const ACCESS_TIME = [10, 11];
@@ -17,11 +16,10 @@ const FIELDS = 18;
 /** By absolute path. */
 const watchers = new Map<string, StatWatcher>();
 
-class StatWatcher extends EventEmitter {
+class StatWatcher extends FileWatcher {
   readonly #path: string;
   readonly #interval: number;
   readonly #bigint: boolean;
-  readonly #hold = new Hold();
   #timer: ReturnType<typeof setTimeout> | undefined;
   /** The status when the file was last seen. */
   #last: any[] | undefined;
@@ -33,8 +31,8 @@ class StatWatcher extends EventEmitter {
     this.#path = path;
     this.#interval = Math.min(interval, 2 ** 31 - 1);
     this.#bigint = Boolean(bigint);
-    this.#hold.referenced = Boolean(persistent);
-    this.#hold.active = true;
+    this[HOLD].referenced = Boolean(persistent);
+    this[HOLD].active = true;
     this.#poll();
   }
 
@@ -43,7 +41,7 @@ class StatWatcher extends EventEmitter {
   }
 
   #compare(fields: any[] | undefined): void {
-    if (!this.#hold.active) return;
+    if (!this[HOLD].active) return;
     this.#timer = setTimeout(() => this.#poll(), this.#interval).unref();
     const last = this.#last;
     const differs = (field: unknown, index: number) => field !== last![index] && !ACCESS_TIME.includes(index);
@@ -59,21 +57,11 @@ class StatWatcher extends EventEmitter {
   }
 
   stop(): void {
-    if (!this.#hold.active) return;
-    this.#hold.active = false;
+    if (!this[HOLD].active) return;
+    this[HOLD].active = false;
     clearTimeout(this.#timer);
     watchers.delete(this.#path);
     nextTick(() => this.emit("stop"));
-  }
-
-  ref(): this {
-    this.#hold.referenced = true;
-    return this;
-  }
-
-  unref(): this {
-    this.#hold.referenced = false;
-    return this;
   }
 }
 
