@@ -136,6 +136,9 @@ export function* write(fd: unknown, data: any, ...args: any[]): Steps<{ bytesWri
   } else {
     position = args[0];
     bytes = encode(data, args[1], "buffer");
+    if (args[1] === "hex" && data.length % 2 !== 0) {
+      throw invalidArgValue("encoding", "hex", `is invalid for data of length ${data.length}`);
+    }
   }
   return { bytesWritten: yield ["write", descriptor, bytes, toWritePosition(position)], buffer: data };
 }

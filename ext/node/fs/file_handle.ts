@@ -79,7 +79,8 @@ export class FileHandle extends EventEmitter {
   }
 
   read(...args: unknown[]) {
-    return this.#run("read", contents.read, args);
+    // Only this style, given no buffer, ignores what follows.
+    return this.#run("read", contents.read, args[0] === undefined || args[0] === null ? [] : args);
   }
 
   readv(...args: unknown[]) {

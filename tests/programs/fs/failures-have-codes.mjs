@@ -13,6 +13,7 @@ const pipe = `${makeTree()}/pipe`;
 execFileSync("mkfifo", [pipe]);
 const { O_NONBLOCK, O_WRONLY } = fs.constants;
 const [reader, writer] = [fs.openSync(pipe, O_NONBLOCK), fs.openSync(pipe, O_WRONLY)];
+assert.throws(() => fs.writeSync(writer, "abc", null, "hex"), { code: "ERR_INVALID_ARG_VALUE" });
 fs.closeSync(reader);
 assert.throws(() => fs.writeSync(writer, "x"), { code: "EPIPE" });
 await assert.rejects(once(fs.createWriteStream("", { fd: writer }).end("x"), "finish"), { code: "EPIPE" });

@@ -38,7 +38,7 @@ for (const size of [4096, 4097, 65535, 65537, numbers.length]) {
 const handle = await fs.promises.open(`${root}/numbers`);
 await handle.read(Buffer.alloc(5));
 assert.ok((await handle.readFile()).equals(numbers.subarray(5)));
-assert.equal((await handle.read()).bytesRead, 0);
+assert.equal((await handle.read(null, null, null, null)).bytesRead, 0);
 await handle.close();
 fs.truncateSync(`${root}/numbers`, 2 ** 31);
 assert.throws(() => fs.readFileSync(`${root}/numbers`), { code: "ERR_FS_FILE_TOO_LARGE" });
