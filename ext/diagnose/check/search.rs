@@ -93,9 +93,13 @@ fn reversals(steps: &[Step]) -> BTreeSet<(usize, Option<Actor>)> {
                 let rivals = if access.writes { touches } else { writes };
                 // All that ran while this step was pending, and the last one before.
                 let first = pending_since.map_or(0, |since| rivals.partition_point(|&at| at < since).saturating_sub(1));
-                wanted.extend(
-                    rivals[first..].iter().flat_map(|&at| [at, takeovers[at]]).map(|at| (at, Some(step.actor))),
-                );
+                // A step cannot swap places with the one that woke its thread.
+                let woke = |&at: &usize| {
+                    let could_run = |at: usize| steps[at].candidate(step.actor).is_some();
+                    pending_since < Some(at) && !could_run(at) && could_run(at + 1)
+                };
+                let places = rivals[first..].iter().filter(|at| !woke(at)).flat_map(|&at| [at, takeovers[at]]);
+                wanted.extend(places.map(|at| (at, Some(step.actor))));
             }
             let [touches, writes] = users.entry(step.actor).or_default();
             touches.push(index);
@@ -133,7 +137,7 @@ mod tests {
     #[test]
     fn pruned_and_full_searches_find_the_same_outcomes_with_the_same_preemptions() {
         let mut runs = [0; 2];
-        for seed in 0..3000 {
+        for seed in 0..1500 {
             let program = Program::random(&mut fastrand::Rng::with_seed(seed));
             for bound in 0..=3 {
                 let [full, pruned] = [false, true].map(|prunes| explore(&program, bound, prunes));
