@@ -30,5 +30,12 @@ function createInflater(): StreamLike {
   return outer;
 }
 
-export const createDecoder = (coding: string): StreamLike =>
-  coding === "deflate" ? createInflater() : zlib.createGunzip(LENIENT);
+const createGunzip = () => zlib.createGunzip(LENIENT);
+
+/** What makes the decoder of each coding. */
+export const DECODERS = new Map<string, () => StreamLike>([
+  ["gzip", createGunzip],
+  ["x-gzip", createGunzip],
+  ["deflate", createInflater],
+  ["br", () => zlib.createBrotliDecompress({ finishFlush: zlib.constants.BROTLI_OPERATION_FLUSH })],
+]);

@@ -98,12 +98,11 @@ function decode(message: Readable, contentEncoding: string): Readable[] {
   const codings = contentEncoding.toLowerCase().split(",");
   if (codings.length > MAX_CODINGS) throw new Error(`too many content-encodings in response: ${codings.length}`);
   const applied = codings.map((coding) => coding.trim()).filter((coding) => coding !== "identity");
-  const lacking = applied.find((coding) => coding === "br" || coding === "zstd");
-  if (lacking !== undefined) throw notSupported(`The content encoding ${lacking}`);
+  if (applied.includes("zstd")) throw notSupported("The content encoding zstd");
   const stages = [message];
   // As the standard says, a body in an unknown coding is left as it is.
-  if (!applied.every((coding) => /^((x-)?gzip|deflate)$/.test(coding))) return stages;
-  for (const coding of applied.reverse()) stages.push(stages.at(-1)!.pipe(decoding.createDecoder(coding)));
+  if (!applied.every((coding) => decoding.DECODERS.has(coding))) return stages;
+  for (const coding of applied.reverse()) stages.push(stages.at(-1)!.pipe(decoding.DECODERS.get(coding)!()));
   return stages;
 }
 

@@ -39,6 +39,8 @@ export function headersToSend(request: RequestState): HeaderList {
     headers.setDefault("pragma", "no-cache");
     headers.setDefault("cache-control", "no-cache");
   }
-  headers.setDefault("accept-encoding", headers.has("range") ? "identity" : "gzip, deflate");
+  // As in browsers and Node, Brotli is asked for only where no proxy can mangle it.
+  const codings = url.protocol === "https:" ? "br, gzip, deflate" : "gzip, deflate";
+  headers.setDefault("accept-encoding", headers.has("range") ? "identity" : codings);
   return headers;
 }

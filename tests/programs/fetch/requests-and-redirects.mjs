@@ -10,9 +10,11 @@ const CODED = {
   deflate: zlib.deflateSync(long),
   Deflate: zlib.deflateRawSync(long),
   "deflate, gzip": zlib.gzipSync(zlib.deflateSync(long)),
+  br: zlib.brotliCompressSync(long),
+  "br, gzip": zlib.gzipSync(zlib.brotliCompressSync(long)),
   unknown: long,
-  "x-gzip": "not gzip",
 };
+const FAULTY = { "x-gzip": "not gzip", BR: Buffer.alloc(9, 255), Br: CODED.br.subarray(0, 1), zstd: "" };
 
 async function handle(request, response) {
   const { method, url, headers } = request;
@@ -21,7 +23,7 @@ async function handle(request, response) {
   if (url === "/hang-up") request.socket.destroy();
   else if (url === "/short") response.writeHead(200, { "content-length": 9 }).write("a", () => request.socket.end());
   else if (status) response.writeHead(+status, { location: to ?? url }).end("moved");
-  else if (coding) response.writeHead(200, { "content-encoding": coding }).end(CODED[coding]);
+  else if (coding) response.writeHead(200, { "content-encoding": coding }).end(CODED[coding] ?? FAULTY[coding]);
   else response.setHeader("set-cookie", ["a", "b"]).end(JSON.stringify({ method, url, headers, body }));
 }
 const [here, there] = [await serve(handle), await serve(handle)];
@@ -71,8 +73,11 @@ await fails(seen("/?status=302&to=data:,a"), /scheme/);
 await fails(seen("/?status=307&to=/", { method: "PUT", body: new Blob(["a"]).stream(), duplex: "half" }), /./);
 
 const decoded = async (coding, init) => (await fetch(`${here.url}/?coding=${coding}`, init)).text();
-for (const coding of Object.keys(CODED).slice(0, -1)) assert.ok((await decoded(coding)) === long, coding);
+for (const coding of Object.keys(CODED)) assert.ok((await decoded(coding)) === long, coding);
 await assert.rejects(decoded("x-gzip"), (error) => error.cause.code === "Z_DATA_ERROR");
+await assert.rejects(decoded("BR"), (error) => error.cause.code.startsWith("ERR__ERROR_FORMAT"));
+assert.equal(await decoded("Br"), "", "data that stops short gives what it has");
+await fails(decoded("zstd"), /zstd is not supported/);
 const digest = Buffer.from(await crypto.subtle.digest("SHA-256", Buffer.from(long))).toString("base64");
 assert.ok((await decoded("gzip", { integrity: `sha256-${digest}` })) === long);
 await fails(decoded("gzip", { integrity: `sha256-${digest} sha512-${digest}` }), /integrity/);

@@ -7,7 +7,8 @@ import { Worker } from "node:worker_threads";
 import { certificates, listen, pem } from "./fixtures/support.mjs";
 
 const server = https.createServer(certificates.server, async (request, response) => {
-  if (request.url !== "/hang") response.end(`${request.socket.servername} ${await text(request)}`);
+  if (request.url === "/codings") response.end(request.headers["accept-encoding"]);
+  else if (request.url !== "/hang") response.end(`${request.socket.servername} ${await text(request)}`);
 });
 let connections = 0;
 server.on("secureConnection", () => connections++);
@@ -30,6 +31,7 @@ await assert.rejects(fetch(url), (error) => error.message === "fetch failed" && 
 tls.setDefaultCACertificates([ca]);
 assert.equal(await (await fetch(url, { method: "PUT", body: "b" })).text(), "localhost b");
 assert.equal(await (await fetch(`https://127.0.0.1:${port}`)).text(), "false ");
+assert.equal(await (await fetch(`${url}codings`)).text(), "br, gzip, deflate");
 
 // Terminating a worker closes its connection.
 const code = `require("https").get("${url}hang", { ca: require("worker_threads").workerData })`;
