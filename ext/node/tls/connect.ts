@@ -54,8 +54,11 @@ export function connect(...args: unknown[]): TLSSocket {
       socket.getPeerCertificate(true),
     );
   if (callback) socket.once("secureConnect", callback);
-  if (transport) return socket;
-  if (options.timeout) socket.setTimeout(options.timeout);
-  socket.connect(options as never);
+  if (transport) {
+    socket._start();
+  } else {
+    if (options.timeout) socket.setTimeout(options.timeout);
+    socket.connect(options as never);
+  }
   return socket;
 }

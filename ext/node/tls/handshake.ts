@@ -32,6 +32,7 @@ const reset = (message: string, options?: ErrorOptions) =>
 
 export abstract class Handshake implements Negotiator {
   context: Context;
+  isEager = false;
   layer: Layer | undefined;
   /** The suite and the group, once they are agreed. */
   agreed: [suite: number, group: number] | undefined;

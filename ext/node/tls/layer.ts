@@ -17,6 +17,8 @@ const ECANCELED = -125;
 
 /** The side's own part in the handshake. */
 export interface Negotiator {
+  /** Whether to greet the peer at once. If not, the first write does. */
+  readonly isEager: boolean;
   /** A client has greeted this server, which is to call `advance` with its answer. */
   greeted?(): void;
   /** Whether the peer is acceptable. If not, this destroys the socket. No data has gone either way yet. */
@@ -67,14 +69,14 @@ export class Layer implements Handle {
     this.#negotiator = negotiator;
   }
 
-  /** Takes the transport over, and begins the handshake. */
+  /** Takes the transport over, and begins the handshake if it is wanted yet. */
   start(): void {
     const transport = this.#transport;
     const receive = (bytes: Uint8Array) => this.advance(op_tls("receive", [this.session, bytes]));
     // Its peer's end must not cut off what this side has still to send.
     transport.allowHalfOpen = true;
     transport.on("end", () => this.#end());
-    receive(new Uint8Array(0));
+    if (this.#negotiator.isEager) this.#greet();
     if (this.#connection === undefined) {
       transport.on("data", (chunk: unknown) => {
         if (ArrayBuffer.isView(chunk)) receive(chunk as Uint8Array);
@@ -88,6 +90,21 @@ export class Layer implements Handle {
     }
     if (transport.readableEnded) this.#end();
     this.#regulate();
+  }
+
+  /** A client's greeting is its session's first output. Asking again, or asking a server, yields nothing. */
+  #greet(): void {
+    if (this.#stage === "handshake") this.advance(op_tls("receive", [this.session, new Uint8Array(0)]));
+  }
+
+  /** Waits a tick, so as to come after `start`. */
+  greetSoon(): void {
+    nextTick(() => this.#greet());
+  }
+
+  /** Node's name for the transport. http2-wrapper, and so got, reads it as it loads. */
+  get _parentWrap(): StreamLike {
+    return this.#transport;
   }
 
   /** Whether both directions have ended. What then befalls the transport must not cost the unread plaintext. */
@@ -193,6 +210,7 @@ export class Layer implements Handle {
     };
     const pending = (this.#pending = { start: () => action(settle), done });
     if (this.#stage === "secure") pending.start();
+    else if (!this.#negotiator.isEager) this.greetSoon();
   }
 
   close(): void {

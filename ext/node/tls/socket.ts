@@ -28,6 +28,7 @@ export interface TLSSocket extends Socket {
   servername: string | false | null;
   secureConnecting: boolean;
   getPeerCertificate(detailed?: boolean): Record<string, any> | null;
+  _start(): void;
 }
 
 interface TLSSocketConstructor {
@@ -113,6 +114,7 @@ defineMembers(TLSSocket.prototype, {
   connect(...args: unknown[]) {
     if (typeof args.at(-1) === "function") this.once("connect", args.pop() as () => void);
     const transport = this[TRANSPORT] ?? new Socket({ blockList: (args[0] as Options)?.blockList });
+    this._start();
     if (this[TRANSPORT] === undefined) adopt(this, transport);
     if (!this.destroyed) transport.connect(...args);
     return this;
@@ -187,7 +189,10 @@ defineMembers(TLSSocket.prototype, {
   ...lacking("tlsSocket", "getPeerX509Certificate", "getX509Certificate"),
 
   // Undocumented, but MySQL's clients use these two on a socket that they construct.
-  _start() {},
+  _start() {
+    this[HANDSHAKE].isEager = true;
+    this[HANDSHAKE].layer?.greetSoon();
+  },
   get ssl() {
     return this._handle ? { verifyError: () => this[HANDSHAKE].verifyError() } : null;
   },

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { once } from "node:events";
 import net from "node:net";
-import { duplexPair } from "node:stream";
+import { duplexPair, PassThrough } from "node:stream";
 import { text } from "node:stream/consumers";
 import { setImmediate } from "node:timers/promises";
 import tls from "node:tls";
@@ -45,6 +45,20 @@ await setImmediate();
 left.destroy(new Error("broken pipe"));
 await setImmediate();
 assert.equal(await text(slow), "last words");
+
+// A client that the program constructs is silent until it is written to, or started. got makes one as it loads.
+const loop = new PassThrough();
+assert.ok(new tls.TLSSocket(loop)._handle._parentWrap);
+await setImmediate();
+assert.deepEqual([loop.destroyed, loop.readableDidRead], [false, false]);
+for (const start of [(socket) => socket.write("a"), (socket) => socket._start()]) {
+  const [ours, theirs] = duplexPair();
+  const bare = new tls.TLSSocket(ours, client);
+  await setImmediate();
+  assert.equal(theirs.readableLength, 0);
+  start(bare);
+  await Promise.all([once(bare, "secure"), once(secure(theirs), "secure")]);
+}
 
 /** Two ends of a line that flips a bit, `offset` bytes from the end of each message, while `isFaulty()`. */
 function faultyLine(offset, isFaulty) {
