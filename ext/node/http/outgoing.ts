@@ -245,4 +245,18 @@ defineMembers(OutgoingMessage.prototype, {
   get writableObjectMode() {
     return false;
   },
+
+  // Undocumented, but packages that stand in for a connection read them, as Fastify's `inject` does.
+  get _hasBody() {
+    return this[SENDER]?.hasBody;
+  },
+  set _hasBody(hasBody) {
+    this[SENDER].hasBody = hasBody;
+  },
+  get _headerSent() {
+    return this[SENDER]?.headSent;
+  },
+  set _headerSent(headSent) {
+    this[SENDER].headSent = headSent;
+  },
 });

@@ -1,5 +1,6 @@
 // What a server puts on the wire.
 import assert from "node:assert/strict";
+import { ServerResponse } from "node:http";
 import { CLOSE, get, serve, turn } from "./fixtures/support.mjs";
 
 const routes = {
@@ -51,6 +52,12 @@ assert.equal(
   await site.raw("GET /chunks HTTP/1.0\r\nConnection: keep-alive\r\n\r\n"),
   `${OK}${CLOSE}\r\n\xc3\xa90123456789abcdef!`,
 );
+
+// Packages that stand in for a connection, such as Fastify's `inject`, ask whether there is a body.
+const alone = (method) => new ServerResponse({ method, httpVersionMajor: 1, httpVersionMinor: 1 });
+const hasBody = [alone("GET"), alone("HEAD"), alone("GET").writeHead(204)].map((response) => response._hasBody);
+assert.deepEqual(hasBody, [true, false, false]);
+assert.deepEqual([alone("GET").writeHead(200)._headerSent, alone("GET").end()._headerSent], [false, true]);
 
 site.server.maxRequestsPerSocket = 2;
 const [first, second, third] = (await site.raw(get("/text").repeat(2) + get("/text", CLOSE))).split(/(?=HTTP\/1)/);
