@@ -1,6 +1,7 @@
 // Slow and vanished peers, and shutting down.
 import assert from "node:assert/strict";
 import { once } from "node:events";
+import { Agent } from "node:http";
 import { text } from "node:stream/consumers";
 import { CLOSE, complete, get, readAll, serve } from "./fixtures/support.mjs";
 
@@ -38,6 +39,29 @@ const closed = (emitter) => new Promise((resolve) => emitter.on("close", resolve
   await Promise.all([assert.rejects(text(request), { code: "ECONNRESET", message: "aborted" }), closed(response)]);
   assert.deepEqual([request.complete, signal.aborted, response.writableFinished], [false, true, false]);
   assert.equal((await new Promise((resolve) => response.write("late", resolve))).code, "ERR_STREAM_DESTROYED");
+}
+{
+  // A client that stalls, one that never reads and one that vanishes cost a connection beside them nothing.
+  await using site = await serve((request, response) => {
+    if (request.url === "/large") response.end(Buffer.alloc(32 << 20));
+    else request.resume().on("end", () => response.end("fine"));
+  });
+  const agent = new Agent({ keepAlive: true });
+  await complete(site.request({ agent }));
+  const servedBeside = async () => {
+    const beside = site.request({ agent });
+    assert.deepEqual([(await complete(beside)).body, beside.reusedSocket], ["fine", true]);
+  };
+  for (const sent of [PARTIAL, get("/large")]) {
+    const socket = site.connect().pause();
+    socket.write(sent);
+    const [, response] = await once(site.server, "request");
+    await servedBeside();
+    assert.equal(response.writableFinished, false);
+    socket.resetAndDestroy();
+    await closed(response);
+    await servedBeside();
+  }
 }
 {
   await using site = await serve((request, response) => {
