@@ -7,6 +7,7 @@ import { supervisor } from "../../event_loop/supervisor.ts";
 import { nextTick } from "../../event_loop/ticks.ts";
 import { setTimeout, type Timeout } from "../../event_loop/timers.ts";
 import type { StreamLike } from "../stream/stream.ts";
+import { requestReceived, responseSent } from "./channels.ts";
 import defer * as errors from "./errors.ts";
 import { type IncomingMessage, INTAKE } from "./incoming.ts";
 import { Link } from "./link.ts";
@@ -131,6 +132,7 @@ export class Connection extends Link implements Carrier {
     sender.carrier = this;
     sender.answers = intake;
     response.shouldKeepAlive = (flags & KEEP_ALIVE) !== 0;
+    if (requestReceived.hasSubscribers) requestReceived.publish({ request, response, socket, server });
     this.#responses.push(response);
     if (this.#responses.size === 1) sender.attach(socket);
     this.#checkBacklog();
@@ -260,6 +262,9 @@ export class Connection extends Link implements Carrier {
     const { socket } = this;
     const response = this.#responses.shift();
     const intake = sender.answers!;
+    if (responseSent.hasSubscribers) {
+      responseSent.publish({ request: intake.message, response, socket, server: this.#site.server });
+    }
     socket._httpMessage = response.socket = null;
     if (!intake.consumed && !intake.state?.dataEmitted) intake.discard();
     this.#advance(response.shouldKeepAlive);

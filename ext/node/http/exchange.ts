@@ -3,6 +3,7 @@
 import { supervisor } from "../../event_loop/supervisor.ts";
 import { nextTick } from "../../event_loop/ticks.ts";
 import type { StreamLike } from "../stream/stream.ts";
+import { requestFailed, requestSent, responseReceived } from "./channels.ts";
 import defer * as errors from "./errors.ts";
 import { IncomingMessage, INTAKE } from "./incoming.ts";
 import { Link } from "./link.ts";
@@ -10,6 +11,11 @@ import { SENDER } from "./outgoing.ts";
 import type { ClientRequest } from "./request.ts";
 import type { Carrier, Sender } from "./sender.ts";
 import { CHUNKED, HAS_CODING, HAS_LENGTH, KEEP_ALIVE, RESPONSE, UPGRADE } from "./syntax.ts";
+
+export function emitError(request: ClientRequest, error: unknown): void {
+  requestFailed.publish({ request, error });
+  request.emit("error", error);
+}
 
 export class Exchange extends Link implements Carrier {
   readonly #request: ClientRequest;
@@ -24,6 +30,7 @@ export class Exchange extends Link implements Carrier {
     this.#request = request;
     request[SENDER].carrier = this;
     request[SENDER].attach(socket);
+    if (requestSent.hasSubscribers) request.once("prefinish", () => requestSent.publish({ request }));
     this.listen();
   }
 
@@ -72,6 +79,7 @@ export class Exchange extends Link implements Carrier {
     if (!(flags & KEEP_ALIVE) || !delimited || response.statusCode === 101) request.shouldKeepAlive = false;
     response.req = request;
     response.on("end", () => this.#onResponseEnd());
+    responseReceived.publish({ request, response });
     if (request.aborted || !request.emit("response", response)) this.intake?.discard();
   }
 
@@ -125,7 +133,7 @@ export class Exchange extends Link implements Carrier {
   #fail(error: Error): void {
     if (this.#failed || this.#released) return;
     this.#failed = true;
-    this.#request.emit("error", error);
+    emitError(this.#request, error);
   }
 
   onFault(error: Error): void {

@@ -12,8 +12,9 @@ import { toTimeout } from "../net/socket.ts";
 import { type Callback, defineMembers, inherit, type StreamLike } from "../stream/stream.ts";
 import defer * as nodeUrl from "../url.ts";
 import { Agent, connectBy, defaults } from "./agent.ts";
+import { requestCreated } from "./channels.ts";
 import defer * as errors from "./errors.ts";
-import { Exchange } from "./exchange.ts";
+import { emitError, Exchange } from "./exchange.ts";
 import { type IncomingMessage, INTAKE } from "./incoming.ts";
 import { joinedKeys, OutgoingMessage, SENDER, withSocket } from "./outgoing.ts";
 import { leniencyOf, type ParserOptions, STRICT, takeParserOptions } from "./syntax.ts";
@@ -129,6 +130,7 @@ export const ClientRequest = function ClientRequest(this: ClientRequest, input: 
   if (callback) this.once("response", callback);
   setInitialFields(this, options, defaultPort);
   if (signal) followSignal(this, signal);
+  requestCreated.publish({ request: this });
 
   if (agent !== undefined) return agent.addRequest(this, options);
   const connect = options.createConnection ?? net.createConnection;
@@ -151,7 +153,7 @@ function giveUp(request: ClientRequest, error: unknown): void {
   if (sender.closed) return;
   request.destroyed = true;
   error ??= sender.errored ?? (request.aborted ? undefined : errors.connectionReset("socket hang up"));
-  if (error) request.emit("error", error);
+  if (error) emitError(request, error);
   sender.close();
 }
 

@@ -4,6 +4,7 @@ import { invalidArgValue, outOfRange } from "../../base/errors.ts";
 import { validateInteger, validateObject } from "../../base/validate.ts";
 import { type Callback, defineMembers, inherit, type StreamLike } from "../stream/stream.ts";
 import defer * as formatting from "../util/format.ts";
+import { responseCreated } from "./channels.ts";
 import defer * as errors from "./errors.ts";
 import { forEachField, Head } from "./head.ts";
 import type { IncomingMessage } from "./incoming.ts";
@@ -32,6 +33,7 @@ export const ServerResponse = function ServerResponse(this: ServerResponse, req:
     this.useChunkedEncodingByDefault = /\bchunked\b/i.test(req.headers?.te as string);
     this.shouldKeepAlive = false;
   }
+  if (responseCreated.hasSubscribers) responseCreated.publish({ request: req, response: this });
 } as unknown as { new (req: IncomingMessage, options?: object): ServerResponse; prototype: ServerResponse };
 
 inherit(ServerResponse, OutgoingMessage);
