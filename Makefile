@@ -4,7 +4,7 @@ WEFT := $(or $(CARGO_TARGET_DIR),target)/release/weft
 # Another cfg means other artefacts, so the models have a target directory of their own.
 LOOM := RUSTFLAGS="--cfg loom" cargo test $(CARGO_FLAGS) --target-dir target/loom --package weft_sync --test models
 
-.PHONY: run build v8 test test-rust test-tools test-redis loom mutations bench lint lint-js lint-python lint-rust
+.PHONY: run build v8 test test-rust test-tools test-redis loom mutations soak bench lint lint-js lint-python lint-rust
 
 run: build
 	$(WEFT) examples/mandelbrot.mjs
@@ -40,6 +40,11 @@ mutations: loom
 	    echo "mutation $$step: no model fails"; survived=1; \
 	  else echo "mutation $$step: caught"; fi; \
 	done; test -z "$$survived"
+
+# Another run: make soak ARGS="SECONDS SEED"
+soak: build
+	$(WEFT) --expose-gc tests/soak/run.mjs $(or $(ARGS),1200)
+	$(WEFT) tests/soak/scale.mjs
 
 # For options: make bench ARGS=--help
 bench: build
