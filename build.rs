@@ -12,11 +12,12 @@ use weft_base::lower;
 #[path = "src/extensions.rs"]
 mod extensions;
 
-const SOURCES: [(&str, &str); 10] = [
+const SOURCES: [(&str, &str); 11] = [
     ("ext/base", weft_base::SOURCES),
     ("ext/clone", weft_clone::SOURCES),
     ("ext/diagnose", weft_diagnose::SOURCES),
     ("ext/event_loop", weft_event_loop::SOURCES),
+    ("ext/host", weft_host::SOURCES),
     ("ext/loader", weft_loader::SOURCES),
     ("ext/node", weft_node::SOURCES),
     ("ext/parallel", weft_parallel::SOURCES),

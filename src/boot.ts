@@ -1,6 +1,6 @@
 // Where every thread starts. This module, and all that it imports without `defer`, is in the snapshot.
 
-import { op_collect_garbage, op_env_get } from "ext:ops";
+import { op_collect_garbage, op_env_get, op_host_exists } from "ext:ops";
 import { hooks } from "../ext/base/hooks.ts";
 import { finishBoot } from "../ext/clone/decode.ts";
 import { installAtomicsWait } from "../ext/event_loop/atomics.ts";
@@ -10,7 +10,7 @@ import { thisThread } from "../ext/event_loop/thread.ts";
 import { runEntry, type Entry } from "../ext/loader/entry.ts";
 import { flags, parseFlags } from "../ext/node/flags.ts";
 import process, { setUpProcess } from "../ext/node/process.ts";
-import { finish } from "../ext/node/process/lifecycle.ts";
+import { fatal, finish } from "../ext/node/process/lifecycle.ts";
 import { describeThisWorker } from "../ext/node/worker_threads.ts";
 import { installWasmStreaming } from "../ext/web/wasm_streaming.ts";
 import { becomeWorker, type WorkerHandles } from "../ext/workers/inside.ts";
@@ -18,6 +18,7 @@ import type { WorkerProgram } from "../ext/workers/protocol.ts";
 import "../ext/event_loop/stack.ts";
 import "./globals.ts";
 import defer * as checked from "../ext/diagnose/check/inside.ts";
+import defer * as guest from "../ext/host/guest.ts";
 import defer * as poolWorker from "../ext/parallel/pool/worker.ts";
 import type { WorkerSettings } from "../ext/parallel/pool/client.ts";
 
@@ -38,7 +39,7 @@ function setUp(entry: Entry, args: string[], execArgv: string[]): void {
 }
 
 function startMain({ entry, args, execArgv, flagWords }: Program): void {
-  const nodeOptions = op_env_get("NODE_OPTIONS");
+  const nodeOptions = thisThread.isEmbedded ? null : op_env_get("NODE_OPTIONS");
   if (nodeOptions || flagWords.length > 0) Object.assign(flags, parseFlags(flagWords, nodeOptions));
   setUp(entry, args, execArgv);
   runEntry(entry);
@@ -57,10 +58,11 @@ function startPoolWorker([id, json]: PoolHandles): void {
   Object.assign(flags, settings.flags);
   describeThisWorker(undefined, settings.resourceLimits);
   setUp({ kind: "eval", source: "", name: "[pool]" }, [], settings.execArgv);
-  poolWorker.serve(settings.entry);
+  poolWorker.serve(settings);
 }
 
 function start(launch: Program | WorkerHandles | PoolHandles): void {
+  if ((thisThread.isEmbedded = op_host_exists())) fatal.report = (error) => guest.reportToHost(error);
   if (!Array.isArray(launch)) startMain(launch);
   else if (launch.length === 2) startPoolWorker(launch);
   else becomeWorker(launch, startWorker);

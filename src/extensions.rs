@@ -12,5 +12,6 @@ pub fn all() -> Vec<Extension> {
         weft_loader::weft_loader::init(),
         weft_web::weft_web::init(),
         weft_node::weft_node::init(),
+        weft_host::weft_host::init(),
     ]
 }

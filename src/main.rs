@@ -1,23 +1,23 @@
 //! The command line.
 
-use std::io::{self, IsTerminal};
+use std::io::{self, IsTerminal, Write};
 
 use clap::error::ErrorKind;
-use clap::{Arg, Args, Command, CommandFactory, Parser};
-use weft::{Entry, Limits, Outcome, Program};
-use weft_diagnose::check;
+use clap::{Arg, Args, Command, CommandFactory, Parser, Subcommand, ValueHint};
+use clap_complete::Shell;
+use weft::process::{self, Diagnosis, Entry, Flags, Program, Search};
 
-/// Node's exit codes for bad options, and for an abort.
+/// Node's exit code for bad options.
 const INVALID_ARGUMENT: i32 = 9;
-const ABORTED: i32 = 134;
 
 /// A JavaScript runtime for multi-core work
 #[derive(Parser)]
 #[command(name = "weft", version, disable_version_flag = true, args_override_self = true)]
-#[command(
-    override_usage = "weft [OPTIONS] [FILE | - | -e CODE | -p CODE] [ARGS]...\n       weft check [OPTIONS] FILE [ARGS]..."
-)]
+#[command(override_usage = "weft [OPTIONS] [FILE | - | -e CODE | -p CODE] [ARGS]...\n       weft <COMMAND>")]
+#[command(args_conflicts_with_subcommands = true, disable_help_subcommand = true)]
 struct Cli {
+    #[command(subcommand)]
+    command: Option<Tool>,
     /// Run CODE
     #[arg(short, long, value_name = "CODE", allow_hyphen_values = true)]
     eval: Option<String>,
@@ -25,9 +25,9 @@ struct Cli {
     #[arg(short, long, value_name = "CODE", allow_hyphen_values = true, conflicts_with = "eval")]
     print: Option<String>,
     #[command(flatten)]
-    flags: weft_node::Flags,
+    flags: Flags,
     #[command(flatten)]
-    diagnosis: weft_diagnose::Options,
+    diagnosis: Diagnosis,
     /// Pass options to V8, separated by commas
     #[arg(long, value_name = "FLAGS", require_equals = true, allow_hyphen_values = true)]
     v8_flags: Option<String>,
@@ -35,52 +35,64 @@ struct Cli {
     #[arg(short, long, action = clap::ArgAction::Version)]
     version: (),
     /// The program (by default, standard input) and its arguments
-    #[arg(trailing_var_arg = true, value_name = "FILE [ARGS]")]
+    #[arg(trailing_var_arg = true, value_name = "FILE [ARGS]", value_hint = ValueHint::FilePath)]
     words: Vec<String>,
 }
 
-/// Run a program under every schedule of its threads, until one fails
-#[derive(Parser)]
-#[command(name = "weft check", no_binary_name = true, args_override_self = true)]
+#[derive(Subcommand)]
+enum Tool {
+    /// Run a program under every schedule of its threads, until one fails
+    #[command(args_override_self = true)]
+    Check(Box<Check>),
+    /// Print the TypeScript declarations of the weft: modules
+    Types,
+    /// Print the completions for a shell
+    Completions { shell: Shell },
+}
+
+#[derive(Args)]
 struct Check {
     #[command(flatten)]
-    search: check::Options,
+    search: Search,
     #[command(flatten)]
-    flags: weft_node::Flags,
+    flags: Flags,
     /// The program and its arguments
-    #[arg(required = true, trailing_var_arg = true, value_name = "FILE [ARGS]")]
+    #[arg(required = true, trailing_var_arg = true, value_name = "FILE [ARGS]", value_hint = ValueHint::FilePath)]
     words: Vec<String>,
 }
 
 fn main() {
-    weft_event_loop::allocator::keep_freed_memory();
-    // A write past the limit on file size then fails with `EFBIG`. Children would inherit `SIG_IGN`.
-    extern "C" fn ignore(_: libc::c_int) {}
-    // SAFETY: the handler does nothing.
-    unsafe { libc::signal(libc::SIGXFSZ, ignore as *const () as libc::sighandler_t) };
-    let code = run().unwrap_or_else(|error| {
-        eprintln!("weft: {error}");
-        1
-    });
-    weft_node::restore_terminals();
-    // SAFETY: `_exit` has no preconditions. Unlike `exit`, it runs no destructor under the feet of
-    // threads that are still running. All output was written unbuffered.
-    unsafe { libc::_exit(code) }
+    process::own(|| {
+        // Node's one pair of short options, of which clap would take the second for the value of the first.
+        let mut words: Vec<_> = std::env::args_os().map(|word| word.to_string_lossy().into_owned()).collect();
+        words.get_mut(1).filter(|word| *word == "-pe").map(String::pop);
+        match Cli::try_parse_from(&words) {
+            Ok(Cli { command: Some(tool), .. }) => use_tool(tool, &words[2..]),
+            Ok(cli) => run(cli, &words),
+            Err(error) => explain(&error),
+        }
+    })
 }
 
-fn run() -> io::Result<i32> {
-    let words: Vec<_> = std::env::args_os().map(|word| word.to_string_lossy().into_owned()).collect();
-    if words.get(1).is_some_and(|word| word == "check") {
-        return Check::try_parse_from(&words[2..]).map_or_else(|error| explain(&error), |cli| check(cli, &words[2..]));
+fn use_tool(tool: Tool, words: &[String]) -> io::Result<i32> {
+    let mut text = Vec::new();
+    match tool {
+        Tool::Check(check) => {
+            let options = &words[..words.len() - check.words.len()];
+            let flag_words = select(options, &Check::augment_args(Command::new("")), is_among::<Flags>);
+            return process::check(&check.words, flag_words, &check.flags, &check.search);
+        }
+        Tool::Types => text.extend(weft::TYPES.as_bytes()),
+        Tool::Completions { shell } => clap_complete::generate(shell, &mut Cli::command(), "weft", &mut text),
     }
-    let cli = match Cli::try_parse_from(&words) {
-        Ok(cli) => cli,
-        Err(error) => return explain(&error),
-    };
+    io::stdout().write_all(&text).map(|()| 0)
+}
+
+fn run(cli: Cli, words: &[String]) -> io::Result<i32> {
     let options = &words[1..words.len() - cli.words.len()];
     // Diagnosis is of the whole process: a worker would refuse these, and a child process write to the same files.
-    let exec_argv = select(options, &Cli::command(), |id| !is_among::<weft_diagnose::Options>(id));
-    let flag_words = select(options, &Cli::command(), is_among::<weft_node::Flags>);
+    let exec_argv = select(options, &Cli::command(), |id| !is_among::<Diagnosis>(id));
+    let flag_words = select(options, &Cli::command(), is_among::<Flags>);
     let mut args = cli.words;
     let print = cli.print.is_some();
     let entry = match (cli.eval.or(cli.print), args.first().map(String::as_str)) {
@@ -93,42 +105,14 @@ fn run() -> io::Result<i32> {
         }
         (None, Some(_)) => Entry::File { path: args.remove(0) },
     };
-    if let Some(flags) = cli.v8_flags {
-        deno_core::v8::V8::set_flags_from_string(&flags.replace(',', " "));
-    }
-    let (program, limits) = (Program { entry, args, exec_argv, flag_words }, limits_of(&cli.flags));
-    let start = |stopped| weft::start(program, limits, stopped);
-    Ok(match weft_diagnose::supervise(&cli.diagnosis, start, weft_node::restore_terminals)? {
-        Outcome::Exited(code) => code,
-        Outcome::Terminated => 1,
-        Outcome::OutOfMemory => {
-            eprintln!("weft: JavaScript heap out of memory. Raise the limit with --max-old-space-size.");
-            ABORTED
-        }
-    })
+    cli.v8_flags.inspect(|flags| process::set_v8_flags(&flags.replace(',', " ")));
+    process::run(Program { entry, args, exec_argv, flag_words }, &cli.flags, &cli.diagnosis)
 }
 
 /// Prints the help, the version or a usage error.
 fn explain(error: &clap::Error) -> io::Result<i32> {
     error.print()?;
     Ok(if error.use_stderr() { INVALID_ARGUMENT } else { 0 })
-}
-
-fn check(mut cli: Check, words: &[String]) -> io::Result<i32> {
-    let flag_words = select(&words[..words.len() - cli.words.len()], &Check::command(), is_among::<weft_node::Flags>);
-    let words = [flag_words.as_slice(), &cli.words].concat();
-    let file = cli.words.remove(0);
-    let entry = Entry::File { path: file.clone() };
-    let program = Program { entry, args: cli.words, exec_argv: flag_words.clone(), flag_words };
-    check::prepare();
-    let launch = || weft::start(program.clone(), limits_of(&cli.flags), Box::new(drop));
-    check::check(&cli.search, &check::Subject { file: &file, words: &words, launch: &launch })
-}
-
-fn limits_of(flags: &weft_node::Flags) -> Limits {
-    let default = Limits::default();
-    let old_generation = flags.max_old_space_size.map(|mib| (mib as usize) << 20).or(default.old_generation);
-    Limits { old_generation, ..default }
 }
 
 fn is_among<Options: Args>(id: &str) -> bool {

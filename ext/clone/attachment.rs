@@ -15,6 +15,8 @@ pub enum Attachment {
     Moved(Memory),
     /// A large `ArrayBuffer` that was not transferred.
     Copied(Box<[u8]>),
+    /// A `SharedArrayBuffer` of a host's.
+    Shared(Memory),
     Text(SharedText),
     Port(InTransit),
     /// Any other transferred object: a message of its type's name and its state.
@@ -35,6 +37,7 @@ impl Attachment {
     pub fn duplicate(&self) -> Option<Self> {
         match self {
             Self::Copied(bytes) => Some(Self::Copied(bytes.clone())),
+            Self::Shared(memory) => Some(Self::Shared(memory.clone())),
             Self::Text(text) => Some(Self::Text(text.clone())),
             Self::Foreign => Some(Self::Foreign),
             Self::Moved(_) | Self::Port(_) | Self::Platform(_) => None,
@@ -49,6 +52,10 @@ impl Attachment {
                 weft_event_loop::memory::note_copied(scope, bytes.len());
                 let store = v8::ArrayBuffer::new_backing_store_from_boxed_slice(bytes).make_shared();
                 Some(v8::ArrayBuffer::with_backing_store(scope, &store).into())
+            }
+            Self::Shared(Memory(store)) => {
+                weft_event_loop::memory::note_shared(scope, &store);
+                Some(v8::SharedArrayBuffer::with_backing_store(scope, &store).into())
             }
             Self::Text(text) => text.into_string(scope).map(Into::into),
             Self::Port(mut port) => {

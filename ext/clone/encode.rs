@@ -9,14 +9,14 @@ use crate::words::{At, Words};
 /// How deeply a message may nest. The decoder needs about half of a default stack for this.
 pub const MAX_DEPTH: u32 = 8192;
 /// Longer strings and buffers are attachments, which are copied once and not three times.
-const MAX_INLINE_STRING: usize = 8 << 10;
-const MAX_INLINE_BUFFER: usize = 2 << 10;
+pub const MAX_INLINE_STRING: usize = 8 << 10;
+pub const MAX_INLINE_BUFFER: usize = 2 << 10;
 const MAX_INLINE_DIGITS: usize = 8;
 
 /// What is noted for an object is the position of its first word, or else with one of these bits,
 const ATTACHED: u32 = 1 << 31; // its index among the attachments,
 const BUFFER_OF: u32 = 1 << 30; // or the position of the `WholeView` that it belongs to.
-const MAX_WORDS: usize = 1 << 28;
+pub const MAX_WORDS: usize = 1 << 28;
 
 /// As wide as a position, so that a [`Written`] is returned in registers.
 #[derive(Clone, Copy, PartialEq, Eq)]

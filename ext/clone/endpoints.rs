@@ -4,12 +4,35 @@ use std::cell::RefCell;
 
 use slab::Slab;
 use weft_event_loop::thread::Waker;
-use weft_sync::{Port, Receipt};
+use weft_sync::{Listener, Port, Receipt, Traffic};
 
 use crate::message::{Letter, Mailbag};
 use crate::{attachment, inbox, outbox};
 
-pub type Endpoint = Port<Mailbag, Waker>;
+pub type Endpoint = Port<Mailbag, Holder>;
+
+/// Who is told of a port's messages.
+#[derive(Clone)]
+pub enum Holder {
+    Loop(Waker),
+    /// A task of the Rust program that embeds Weft.
+    Host(std::task::Waker),
+}
+
+impl Listener for Holder {
+    #[inline]
+    fn notify(&self) {
+        match self {
+            Self::Loop(waker) => waker.notify(),
+            Self::Host(waker) => waker.wake_by_ref(),
+        }
+    }
+
+    #[inline]
+    fn observe(inbox: usize, traffic: Traffic) {
+        Waker::observe(inbox, traffic);
+    }
+}
 
 /// What [`receive`] returns, besides the statuses of a message in the inbox.
 const EMPTY: i32 = 0;
@@ -45,18 +68,23 @@ pub fn post<T>(deliver: impl FnOnce(Letter) -> T) -> T {
 /// message held the port that it was sent to: nobody could ever read that, so the channel closes.
 #[inline]
 pub fn send(id: u32) -> bool {
-    post(|letter| {
-        let delivered = with(id, |endpoint| {
-            if matches!(&letter, Letter::Parcel(message) if attachment::holds_peer(message, endpoint)) {
-                return false;
-            }
-            // A refused letter is dropped only once the lock is free, as it may own ports.
-            let mut letter = Some(letter);
-            let _ = endpoint.send(|bag| letter.take().map_or((), |letter| bag.push(letter)));
-            true
-        });
-        delivered != Some(false)
-    })
+    post(|letter| with(id, |endpoint| send_through(endpoint, letter)) != Some(Err(Unsent::HoldsPeer)))
+}
+
+#[derive(PartialEq, Eq)]
+pub enum Unsent {
+    Closed,
+    HoldsPeer,
+}
+
+#[inline]
+pub fn send_through(endpoint: &Endpoint, letter: Letter) -> Result<(), Unsent> {
+    if matches!(&letter, Letter::Parcel(message) if attachment::holds_peer(message, endpoint)) {
+        return Err(Unsent::HoldsPeer);
+    }
+    // A refused letter is dropped only once the lock is free, as it may own ports.
+    let mut letter = Some(letter);
+    endpoint.send(|bag| letter.take().map_or((), |letter| bag.push(letter))).map_err(|_| Unsent::Closed)
 }
 
 /// Moves the next message to the inbox, and returns its status.

@@ -3,8 +3,11 @@
 //! A value starts with one 32-bit word. If its low bit is clear, the rest is an integer. Otherwise
 //! it holds a [`Tag`], the [`SHARED`] flag and a payload. Bytes are padded to whole words.
 
+use bytemuck::CheckedBitPattern;
+
 /// Each says what its payload is, and then what follows the word.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, CheckedBitPattern)]
+#[repr(u32)]
 pub enum Tag {
     /// A [`Constant`].
     Constant,
@@ -44,7 +47,8 @@ pub enum Tag {
     WholeView,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, CheckedBitPattern)]
+#[repr(u32)]
 pub enum Constant {
     Undefined,
     Null,
@@ -61,4 +65,10 @@ pub const MAX_PAYLOAD: usize = (u32::MAX >> PAYLOAD_SHIFT) as usize;
 #[inline(always)]
 pub const fn word(tag: Tag, payload: u32) -> u32 {
     payload << PAYLOAD_SHIFT | (tag as u32) << 1 | 1
+}
+
+/// The tag and the payload of a word that is no integer.
+#[inline]
+pub fn split(word: u32) -> (Tag, u32) {
+    (bytemuck::checked::cast(word >> 1 & 31), word >> PAYLOAD_SHIFT)
 }

@@ -14,11 +14,13 @@ mod identity;
 pub mod inbox;
 pub mod message;
 mod outbox;
+pub mod rust;
 mod shapes;
 mod text;
 mod words;
 
 pub use foreign::carry;
+pub use outbox::is_opaque;
 
 use deno_core::v8;
 use weft_base::hot::HotOp;

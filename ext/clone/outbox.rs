@@ -100,6 +100,11 @@ pub fn op_loop_back() -> i32 {
     take(inbox::put)
 }
 
+/// Whether only V8 can read some of the packed message.
+pub fn is_opaque() -> bool {
+    OUTBOX.with_borrow(|outbox| outbox.parcel.as_ref().is_some_and(|message| message.foreign.is_some()))
+}
+
 /// [`pack_plain`] and [`op_loop_back`] in one call. Zero if the value is not plain.
 #[inline]
 pub fn clone_plain(value: v8::Local<v8::Value>) -> i32 {

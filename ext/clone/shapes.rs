@@ -21,7 +21,7 @@ const MAX_CLASSES: usize = 1 << 13;
 const RECENT: usize = 128;
 const NO_CLASS: (usize, Shape) = (0, Shape { id: 0, fields: Fields::NONE });
 
-type Keys = Arc<[Vec<u16>]>;
+pub type Keys = Arc<[Vec<u16>]>;
 
 #[derive(Default)]
 struct Table {
@@ -36,7 +36,12 @@ fn table() -> MutexGuard<'static, Table> {
     TABLE.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-fn intern(keys: Keys) -> Option<u32> {
+pub fn keys_of(id: u32) -> Option<Keys> {
+    table().keys.get(id as usize).cloned()
+}
+
+/// `None` if the table is full.
+pub fn intern(keys: Keys) -> Option<u32> {
     let mut table = table();
     if let Some(&id) = table.ids.get(&keys) {
         return Some(id);
@@ -133,7 +138,7 @@ fn describe(object: Object) -> Option<(Keys, Fields)> {
 
 #[op2]
 pub fn op_shape_keys<'s>(scope: &mut v8::PinScope<'s, '_>, id: u32) -> Option<v8::Local<'s, v8::Array>> {
-    let keys = table().keys.get(id as usize)?.clone();
+    let keys = keys_of(id)?;
     let name =
         |key: &Vec<u16>| v8::String::new_from_two_byte(scope, key, v8::NewStringType::Internalized).map(Into::into);
     Some(v8::Array::new_with_elements(scope, &keys.iter().map(name).collect::<Option<Vec<_>>>()?))

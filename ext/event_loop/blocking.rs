@@ -2,19 +2,21 @@
 //! of work has threads of its own, so that none waits in line behind another.
 
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use std::sync::{Arc, LazyLock};
+use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 
 use deno_core::{ToV8, v8};
-use rayon::{ThreadPool, ThreadPoolBuildError, ThreadPoolBuilder};
+use rayon::{ThreadPool, ThreadPoolBuilder};
 use weft_base::{Exception, Undefined, settle};
 use weft_sync::spin;
 
+use crate::detached::HELPERS;
 use crate::schedule;
 use crate::thread::{self, Token, Waker};
 
 const MAX_THREADS: usize = 16;
 
-type Job = Box<dyn FnOnce() + Send>;
+/// `None` ends the thread that takes it.
+type Job = Option<Box<dyn FnOnce() + Send>>;
 
 static JOBS: LazyLock<(flume::Sender<Job>, flume::Receiver<Job>)> = LazyLock::new(flume::unbounded);
 /// These two only size the pool. The channel alone decides who runs what.
@@ -39,19 +41,19 @@ where
         return compute(scope, token, Effort::Slight, job);
     }
     let waker = Waker::new(token);
-    let queued = submit(Box::new(move || {
+    let queued = submit(Some(Box::new(move || {
         let result = job();
         UNFINISHED.fetch_sub(1, Relaxed);
         waker.conclude(Box::new(|scope| settle(scope, result)));
-    }));
+    })));
     settle(scope, queued.map(|()| Undefined))
 }
 
 fn submit(job: Job) -> Result<(), Exception> {
     let wanted = (UNFINISHED.fetch_add(1, Relaxed) + 1).min(MAX_THREADS);
     if THREADS.load(Relaxed) < wanted {
-        match std::thread::Builder::new().name("weft-blocking".into()).spawn(work) {
-            Ok(_) => drop(THREADS.fetch_add(1, Relaxed)),
+        match HELPERS.spawn("weft-blocking", work) {
+            Ok(()) => drop(THREADS.fetch_add(1, Relaxed)),
             Err(error) if THREADS.load(Relaxed) == 0 => {
                 UNFINISHED.fetch_sub(1, Relaxed);
                 return Err(Exception::system(error, "pthread_create"));
@@ -65,9 +67,17 @@ fn submit(job: Job) -> Result<(), Exception> {
 }
 
 fn work() {
-    for job in &JOBS.1 {
+    while let Ok(Some(job)) = JOBS.1.recv() {
         let _awake = spin::Awake::begin();
         job();
+    }
+}
+
+/// Has each of these threads end once its work is done. Call it only while no JavaScript runs.
+pub fn dismiss() {
+    (0..THREADS.swap(0, Relaxed)).for_each(|_| drop(JOBS.0.send(None)));
+    for cores in [&BRIEF, &LENGTHY] {
+        cores.pool.lock().unwrap_or_else(PoisonError::into_inner).take();
     }
 }
 
@@ -83,19 +93,25 @@ pub enum Effort {
 }
 
 /// A rayon pool with a thread for each core, which starts at its first use.
-pub struct Cores(LazyLock<Result<ThreadPool, ThreadPoolBuildError>>);
+pub struct Cores {
+    name: &'static str,
+    pool: Mutex<Option<Arc<ThreadPool>>>,
+}
 
 /// For [`Effort::Brief`], and the kernels of `weft:parallel`.
-pub static BRIEF: Cores = Cores(LazyLock::new(|| Cores::start("weft-compute")));
-static LENGTHY: Cores = Cores(LazyLock::new(|| Cores::start("weft-lengthy")));
+pub static BRIEF: Cores = Cores { name: "weft-compute", pool: Mutex::new(None) };
+static LENGTHY: Cores = Cores { name: "weft-lengthy", pool: Mutex::new(None) };
 
 impl Cores {
-    fn start(name: &'static str) -> Result<ThreadPool, ThreadPoolBuildError> {
-        ThreadPoolBuilder::new().thread_name(|_| name.into()).build()
-    }
-
-    pub fn pool(&self) -> Result<&ThreadPool, Exception> {
-        self.0.as_ref().map_err(|why| Exception::coded("Error", "ERR_WORKER_INIT_FAILED", why.to_string()))
+    pub fn pool(&self) -> Result<Arc<ThreadPool>, Exception> {
+        let start = || {
+            let builder = ThreadPoolBuilder::new().spawn_handler(|thread| HELPERS.spawn(self.name, || thread.run()));
+            let refuse = |why| Exception::coded("Error", "ERR_WORKER_INIT_FAILED", format!("{why}"));
+            builder.build().map(Arc::new).map_err(refuse)
+        };
+        let mut pool = self.pool.lock().unwrap_or_else(PoisonError::into_inner);
+        let started = pool.take().map_or_else(start, Ok)?;
+        Ok(pool.insert(started).clone())
     }
 }
 

@@ -17,7 +17,7 @@ fn table() -> MutexGuard<'static, BTreeMap<u32, Arc<Thread>>> {
     THREADS.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// The first, which is the main thread's, is zero.
+/// The first, which is the first family's, is zero.
 pub fn new_id() -> u32 {
     schedule::touch(&NEXT_ID, Effect::Progress);
     NEXT_ID.fetch_add(1, Relaxed)

@@ -14,8 +14,6 @@ pub struct Blueprint {
     pub snapshot: &'static [u8],
     pub extensions: fn() -> Vec<Extension>,
     pub hot_ops: &'static [&'static [HotOp]],
-    /// The main thread's limits, and the default for workers.
-    pub limits: Limits,
     /// Sets V8's callbacks for the layers above this one.
     pub configure: fn(&mut v8::Isolate),
     /// Is called on each thread at each stage of its life.
@@ -45,7 +43,7 @@ pub fn initialize(blueprint: Blueprint) {
     });
 }
 
-pub(crate) fn blueprint() -> &'static Blueprint {
+fn blueprint() -> &'static Blueprint {
     BLUEPRINT.get().expect("V8 is initialized before any thread starts")
 }
 
@@ -53,7 +51,8 @@ pub(crate) fn blueprint() -> &'static Blueprint {
 pub(crate) fn live(thread: &Arc<Thread>, limits: Limits) {
     let mut runtime = boot(thread, limits);
     allocator::note_freed();
-    let launch = poll::await_launch(thread);
+    let Some((family, launch)) = poll::await_launch(thread) else { return take_down(thread, runtime) };
+    family.adopt();
     let scheduler = schedule::scheduler().inspect(|scheduler| scheduler.enter());
     launch.environment.adopt();
     let interrupt = Terminator(runtime.v8_isolate().thread_safe_handle());
@@ -75,13 +74,17 @@ pub(crate) fn live(thread: &Arc<Thread>, limits: Limits) {
         deno_core::scope!(scope, runtime);
         code_cache::store_reused(scope);
     }
+    take_down(thread, runtime);
+    (launch.ended)(outcome);
+    census::strike_off(thread);
+    scheduler.inspect(|scheduler| scheduler.leave());
+}
+
+fn take_down(thread: &Thread, mut runtime: JsRuntime) {
     platform::unregister(runtime.v8_isolate());
     poll::discard_events(thread);
     drop(runtime);
     allocator::note_freed();
-    (launch.ended)(outcome);
-    census::strike_off(thread);
-    scheduler.inspect(|scheduler| scheduler.leave());
 }
 
 fn boot(thread: &Arc<Thread>, limits: Limits) -> JsRuntime {

@@ -5,7 +5,9 @@ pub mod atomics;
 pub mod blocking;
 mod callbacks;
 pub mod census;
+pub mod detached;
 mod environment;
+mod family;
 mod heap_limit;
 mod isolate;
 mod limits;
@@ -24,6 +26,7 @@ use weft_base::hot_op;
 
 pub use callbacks::site_of;
 pub use environment::Environment;
+pub use family::Family;
 pub use isolate::{Blueprint, Stage, initialize};
 pub use limits::Limits;
 

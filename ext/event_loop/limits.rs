@@ -1,7 +1,5 @@
 //! How much memory one isolate may use.
 
-use crate::isolate;
-
 const MIB: usize = 1 << 20;
 
 /// In bytes. `None` leaves the choice to V8.
@@ -20,11 +18,6 @@ impl Default for Limits {
 }
 
 impl Limits {
-    /// The main thread's.
-    pub fn of_process() -> Self {
-        isolate::blueprint().limits
-    }
-
     /// Replaces the limits, in the order of the fields, for which there is a positive number of MiB.
     /// Each is brought into the range in which an isolate can boot, as V8 would abort the process.
     #[must_use]

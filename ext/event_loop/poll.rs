@@ -3,6 +3,7 @@
 use std::cell::RefCell;
 use std::collections::{BTreeMap, VecDeque};
 use std::io;
+use std::sync::Arc;
 use std::time::{Duration, Instant, SystemTime};
 
 use deno_core::{op2, v8};
@@ -11,7 +12,7 @@ use weft_sync::spin::Spinner;
 use crate::reactor::Reactor;
 use crate::schedule::{self, Wait};
 use crate::thread::{self, Completion, Event, Launch, ORIGIN, Place, Thread};
-use crate::{allocator, timeline};
+use crate::{Family, allocator, timeline};
 
 /// What `op_loop_next` returns besides tokens.
 const NOTHING_TO_DO: i32 = 0;
@@ -86,15 +87,15 @@ impl Poll {
     }
 }
 
-/// Sleeps until the thread has a program. Other events stay for its loop.
-pub(crate) fn await_launch(thread: &Thread) -> Launch {
+/// Sleeps until the thread has a program, or is dismissed. Other events stay for its loop.
+pub(crate) fn await_launch(thread: &Thread) -> Option<(Arc<Family>, Launch)> {
     POLL.with_borrow_mut(|poll| {
         loop {
             thread.doorbell.park(None);
             thread.doorbell.take(&mut poll.batch);
             let found = poll.batch.iter().position(|event| matches!(event, Event::Launch(_)));
             if let Some(Event::Launch(launch)) = found.and_then(|index| poll.batch.remove(index)) {
-                return launch;
+                return launch.map(|launch| *launch);
             }
         }
     })

@@ -15,7 +15,7 @@ use weft_sync::{Doorbell, Interrupt, Life, Listener, Nap, Rest, Traffic, spin};
 use crate::census::{self, Expected};
 use crate::schedule::{self, Effect, Wait};
 use crate::timeline::{self, Mark};
-use crate::{Environment, Limits, isolate};
+use crate::{Environment, Family, Limits, isolate};
 
 /// Native stack beyond V8's limit, for the Rust and C++ frames that V8 does not check.
 const STACK_HEADROOM: usize = 4 << 20;
@@ -33,8 +33,8 @@ type Prepare = Box<dyn for<'s> FnOnce(&mut v8::PinScope<'s, '_>, &mut OpState) -
 type InterruptJob = Box<dyn FnOnce(&mut v8::Isolate) + Send>;
 
 pub(crate) enum Event {
-    /// The first event that a thread acts on.
-    Launch(Launch),
+    /// The first event that a thread acts on. With nothing, it ends the thread.
+    Launch(Option<Box<(Arc<Family>, Launch)>>),
     /// Look at the thread's life.
     Stop,
     Ready(Token),
@@ -149,12 +149,17 @@ impl Thread {
         Ok((thread, handle))
     }
 
-    /// Gives the thread its program. Every thread must get exactly one, even if it is stopped first.
-    pub fn launch(self: &Arc<Self>, id: u32, name: &str, launch: Launch) {
+    /// Gives the thread its program. Unless it is dismissed, it must get exactly one, even if it is stopped first.
+    pub fn launch(self: &Arc<Self>, family: Arc<Family>, id: u32, name: &str, launch: Launch) {
         self.identity.get_or_init(|| (id, name.into()));
         census::enrol(self);
         schedule::scheduler().inspect(|scheduler| scheduler.adopt(self));
-        self.doorbell.ring(Event::Launch(launch));
+        self.doorbell.ring(Event::Launch(Some(Box::new((family, launch)))));
+    }
+
+    /// Ends a thread that will never be launched.
+    pub fn dismiss(&self) {
+        self.doorbell.ring(Event::Launch(None));
     }
 
     pub fn is_launched(&self) -> bool {

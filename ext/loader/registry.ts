@@ -1,5 +1,6 @@
 // The built-in modules that programs can load. Each is read only when it is first asked for.
 
+import defer * as host from "../host/host.ts";
 import defer * as assert from "../node/assert.ts";
 import defer * as assertStrict from "../node/assert/strict.ts";
 import defer * as asyncHooks from "../node/async_hooks.ts";
@@ -101,6 +102,7 @@ const registry: Record<string, (() => object) | null> = {
   "node:worker_threads": () => workerThreads.default,
   "node:zlib": () => zlib.default,
   "node:sys": () => util.default,
+  "weft:host": () => host.default,
   "weft:parallel": () => parallel.default,
   "weft:pool": () => pool.default,
   "weft:sync": () => sync.default,

@@ -94,7 +94,7 @@ export function setUpProcess(entry: Entry, args: string[], execArgv: string[]): 
   const isRelative = entry.kind === "file" && !entry.path.startsWith("/");
   Object.assign(start, { entry, args, cwd: isRelative ? op_process("cwd") : "/" });
   process.execArgv = execArgv;
-  if (!thisThread.isMain) fenceOffChannel(process);
+  if (!thisThread.isMain || thisThread.isEmbedded) fenceOffChannel(process);
   else if (op_env_get("NODE_CHANNEL_FD") !== null) parent.connectToParent();
 }
 

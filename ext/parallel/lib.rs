@@ -6,7 +6,7 @@ mod pool;
 mod sorting;
 mod sync;
 
-pub use pool::{close_shared_pool, queued_tasks};
+pub use pool::{close_shared_pool, dismiss_watchdog, hosted, queued_tasks};
 pub use sync::{Stake, stakes};
 
 /// Where this crate's TypeScript is.

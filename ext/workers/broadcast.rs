@@ -4,19 +4,18 @@ use std::sync::LazyLock;
 
 use deno_core::{OpDecl, OpState, op2};
 use rustc_hash::FxHashMap;
-use weft_clone::endpoints;
+use weft_clone::endpoints::{self, Holder};
 use weft_clone::message::{Letter, Mailbag};
 use weft_event_loop::schedule::{self, Effect};
-use weft_event_loop::thread::Waker;
 use weft_sync::{Groups, Member};
 
 pub const OPS: &[OpDecl] = &[op_broadcast_join(), op_broadcast_leave(), op_broadcast_send()];
 
-static GROUPS: LazyLock<Groups<Mailbag, Waker>> = LazyLock::new(Groups::default);
+static GROUPS: LazyLock<Groups<Mailbag, Holder>> = LazyLock::new(Groups::default);
 
 /// This thread's channels, by the endpoint at which each receives.
 #[derive(Default)]
-struct Members(FxHashMap<u32, Member<Mailbag, Waker>>);
+struct Members(FxHashMap<u32, Member<Mailbag, Holder>>);
 
 #[op2(fast)]
 fn op_broadcast_join(state: &mut OpState, #[string] name: &str) -> u32 {

@@ -11,7 +11,7 @@ use weft_base::hot_op;
 use weft_clone::endpoints;
 
 pub use locks::web_lock_claims;
-pub use spares::stock_spares;
+pub use spares::{dismiss_spares, stock_spares};
 pub use threads::start_thread;
 
 /// Where this crate's TypeScript is.

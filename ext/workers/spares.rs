@@ -25,12 +25,20 @@ pub fn take(limits: Limits) -> io::Result<Booted> {
     }
 }
 
-/// Boots spares, with the process's own limits, until there are `wanted`.
-pub fn stock_spares(wanted: usize) {
-    let limits = Limits::of_process();
+/// Boots spares until there are `wanted`.
+pub fn stock_spares(limits: Limits, wanted: usize) {
     let missing = wanted.saturating_sub(SPARES.lock().unwrap_or_else(PoisonError::into_inner).len());
     for booted in (0..missing).flat_map(|_| Thread::boot(limits)) {
         SPARES.lock().unwrap_or_else(PoisonError::into_inner).push((limits, booted));
+    }
+}
+
+/// Ends the spares, and joins them.
+pub fn dismiss_spares() {
+    let spares = std::mem::take(&mut *SPARES.lock().unwrap_or_else(PoisonError::into_inner));
+    for (_, (thread, handle)) in spares {
+        thread.dismiss();
+        drop(handle.join());
     }
 }
 

@@ -1,5 +1,7 @@
 //! Starting, stopping and asking after worker threads.
 
+use std::sync::Arc;
+
 use deno_core::serde::Deserialize;
 use deno_core::{OpDecl, OpState, ToV8, op2, v8};
 use rustc_hash::FxHashMap;
@@ -8,7 +10,7 @@ use weft_clone::endpoints;
 use weft_event_loop::census::{self, find};
 use weft_event_loop::schedule::{self, Wait};
 use weft_event_loop::thread::{Launch, Outcome, Token, Waker};
-use weft_event_loop::{Environment, Limits};
+use weft_event_loop::{Environment, Family, Limits};
 
 use crate::spares::{self, Booted};
 
@@ -63,25 +65,31 @@ fn op_worker_spawn<'s>(scope: &mut v8::PinScope<'s, '_>, #[serde] options: Spawn
     settle(scope, spawned.map_err(refuse))
 }
 
-/// Starts a thread with a new id, on what `launch` makes of that id.
-pub fn start_thread(limits: Limits, name: &str, launch: impl FnOnce(u32) -> Launch) -> Result<(u32, Booted), String> {
+/// Starts a thread of `family`. `id` is new, or else the family's own.
+pub fn start_thread(
+    family: Arc<Family>,
+    id: u32,
+    name: &str,
+    limits: Limits,
+    launch: Launch,
+) -> Result<Booted, String> {
     if census::count() > MAX_THREADS {
         return Err(format!("{MAX_THREADS} workers are running already"));
     }
     let (thread, handle) = spares::take(limits).map_err(|error| format!("cannot create a thread: {error}"))?;
-    let id = census::new_id();
     if id > 0 {
         builtins::expect_many_threads();
     }
-    thread.launch(id, name, launch(id));
-    Ok((id, (thread, handle)))
+    thread.launch(family, id, name, launch);
+    Ok((thread, handle))
 }
 
 fn spawn(state: &mut OpState, options: Spawn) -> Result<u32, String> {
     let ports = options.ports.map(endpoints::release);
-    let limits = Limits::of_process().with_mebibytes(options.limits.unwrap_or_default());
+    let (family, id) = (Family::current(), census::new_id());
+    let limits = family.limits.with_mebibytes(options.limits.unwrap_or_default());
     let parent = Waker::new(options.token);
-    let (id, booted) = start_thread(limits, &options.name, |id| Launch {
+    let launch = Launch {
         environment: match options.env {
             Some(variables) => variables.into_iter().collect(),
             None if options.share_env => Environment::current(),
@@ -100,7 +108,8 @@ fn spawn(state: &mut OpState, options: Spawn) -> Result<u32, String> {
                 Outcome::OutOfMemory => v8::null(scope).into(),
             }));
         }),
-    })?;
+    };
+    let booted = start_thread(family, id, &options.name, limits, launch)?;
     let mut children = state.try_take::<Children>().unwrap_or_default();
     children.0.insert(id, booted);
     state.put(children);
@@ -109,7 +118,7 @@ fn spawn(state: &mut OpState, options: Spawn) -> Result<u32, String> {
 
 #[op2(fast)]
 fn op_worker_replenish(#[smi] wanted: u32) {
-    spares::replenish(Limits::of_process(), wanted as usize);
+    spares::replenish(Family::current().limits, wanted as usize);
 }
 
 #[op2(fast)]
@@ -143,7 +152,8 @@ fn op_worker_usage(#[smi] id: u32, #[smi] token: Token) {
 /// Gives the endpoint `port` to the hook `threadConnected` of any running thread. Otherwise it closes.
 #[op2(fast)]
 fn op_thread_connect(#[smi] id: u32, #[smi] port: u32) {
-    let running = find(id).filter(|thread| !thread.is_stopping());
+    // To a program, its main thread is always 0.
+    let running = find(if id == 0 { Family::current().id } else { id }).filter(|thread| !thread.is_stopping());
     let Some((endpoint, thread)) = endpoints::release(port).zip(running) else { return };
     thread.call(|scope| {
         let port = v8::Integer::new_from_unsigned(scope, endpoints::hold(endpoint));

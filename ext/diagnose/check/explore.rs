@@ -77,7 +77,7 @@ impl<'a> Explorer<'a> {
         let machine = Machine::new(chooser, Duration::from_millis(max_delay.into()), is_narrated);
         let start = Instant::now();
         let deadline = start.max(self.started + self.options.time) + GRACE + self.longest * 3;
-        let mut run = RUNNER.run(machine, self.subject.launch, deadline)?;
+        let mut run = RUNNER.run(machine, self.subject, deadline)?;
         self.longest = self.longest.max(start.elapsed());
         run.output = self.console.take_output()?;
         std::env::set_current_dir(&self.directory)?;

@@ -69,6 +69,7 @@ pub struct Subject<'a> {
     pub file: &'a str,
     /// What follows the checker's own options on the command line.
     pub words: &'a [String],
+    pub limits: weft_event_loop::Limits,
     /// Starts its main thread.
     pub launch: &'a dyn Fn() -> io::Result<()>,
 }

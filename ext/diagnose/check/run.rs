@@ -9,9 +9,9 @@ use weft_event_loop::schedule::{Effect, Scheduler, Wait};
 use weft_event_loop::thread::{self, Outcome, Thread};
 use weft_sync::Doorbell;
 
-use super::atomics;
 use super::machine::{Ending, Line, Machine, Next, State, UNDECIDED};
 use super::step::Actor;
+use super::{Subject, atomics};
 use crate::inquiry;
 
 /// A thread that is stopped but still has not ended after this long is stuck in a system call.
@@ -102,15 +102,15 @@ impl Runner {
         });
     }
 
-    /// Runs the program that `launch` starts, until it ends or `deadline` has passed.
-    pub fn run(&self, machine: Machine, launch: &dyn Fn() -> io::Result<()>, deadline: Instant) -> io::Result<Run> {
+    /// Runs the program, until it ends or `deadline` has passed.
+    pub fn run(&self, machine: Machine, subject: &Subject, deadline: Instant) -> io::Result<Run> {
         let is_narrated = machine.lines.is_some();
         *self.lock() = Some(machine);
         census::restart_ids();
-        launch()?;
+        (subject.launch)()?;
         self.pass_turn(None);
         // While the program runs on one core, the next isolates boot on another.
-        weft_workers::stock_spares(SPARES);
+        weft_workers::stock_spares(subject.limits, SPARES);
         while self.with(|_| Instant::now() < deadline) == Some(true) {
             sleep_at(&self.news, Some(deadline));
         }
@@ -129,7 +129,7 @@ impl Runner {
         } else {
             String::new()
         };
-        weft_parallel::close_shared_pool();
+        weft_parallel::close_shared_pool(0);
         seats.iter().for_each(|(thread, _)| thread.stop(Outcome::Terminated));
         seats.iter().for_each(|(_, turn)| turn.ring(()));
         // No run follows one that is out of time.

@@ -2,6 +2,7 @@
 
 import { AbortError, codedError } from "../../base/errors.ts";
 import { validateAbortSignal, validateArray } from "../../base/validate.ts";
+import { thisThread } from "../../event_loop/thread.ts";
 import { nextTick } from "../../event_loop/ticks.ts";
 import { clearTimeout, setTimeout } from "../../event_loop/timers.ts";
 import { pathText, toPath } from "../fs/arguments.ts";
@@ -51,6 +52,10 @@ function inheritedOptions(): string[] {
 export function fork(modulePath: unknown, givenArgs: unknown, givenOptions: unknown): ChildProcess {
   const path = pathText(toPath(modulePath, "modulePath"));
   const [args, options] = argsAndOptions(givenArgs, givenOptions ?? undefined);
+  if (thisThread.isEmbedded && !options.execPath) {
+    const message = "In an embedded script, fork() needs options.execPath: process.execPath is the host's program";
+    throw codedError(TypeError, "ERR_EMBEDDED_UNSUPPORTED_OPERATION", message);
+  }
   const execPath = word(options.execPath || process.execPath, "options.execPath");
   const execArgv = !options.execArgv || options.execArgv === process.execArgv ? inheritedOptions() : options.execArgv;
   validateArray(execArgv, "options.execArgv");

@@ -27,7 +27,7 @@ import { descriptors } from "./tracking.ts";
 export const VIEWS = ["Buffer", "TypedArray", "DataView"];
 const DEFAULT_READ_SIZE = 16384;
 
-const isTracking = (): boolean => !thisThread.isMain && descriptors.tracked;
+const isTracking = (): boolean => (!thisThread.isMain || thisThread.isEmbedded) && descriptors.tracked;
 
 export function* open(path: unknown, flags?: unknown, mode?: unknown): Steps<number> {
   return yield ["open", toPath(path), toFlags(flags), toMode(mode ?? 0o666), isTracking()];

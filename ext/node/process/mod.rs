@@ -14,6 +14,7 @@ use nix::sys::stat::{Mode, umask};
 use nix::sys::time::TimeValLike;
 use nix::unistd;
 use weft_base::{Exception, settle};
+use weft_event_loop::Family;
 
 use crate::call::{Args, Outcome, Reply, outcome, unknown};
 
@@ -34,7 +35,14 @@ fn op_process<'s>(
 
 fn call(name: &str, args: &Args) -> Outcome {
     let (a, b) = (args.integer(0), args.integer(1));
+    let is_guest = || Family::current().host.is_some();
     match name {
+        "watchSignal" if is_guest() => Ok(().into()),
+        "abort" | "chdir" | "setRawMode" | "umask" if is_guest() => Err(Exception::coded(
+            "TypeError",
+            "ERR_EMBEDDED_UNSUPPORTED_OPERATION",
+            format!("{name}() is not supported in an embedded script, as the process is its host's"),
+        )),
         "write" => args.with_bytes(1, |data| outcome("write", write_whole(args.fd(0), data))),
         "cwd" => outcome("uv_cwd", std::env::current_dir().map(Reply::text)),
         "chdir" => std::env::set_current_dir(args.path(0)).map(Reply::from).map_err(|error| {

@@ -3,6 +3,7 @@
 import { op_is_native_error } from "ext:ops";
 import { isBuiltinFile } from "../../event_loop/stack.ts";
 import { supervisor } from "../../event_loop/supervisor.ts";
+import { thisThread } from "../../event_loop/thread.ts";
 import defer * as sites from "../../loader/sites.ts";
 import { flags } from "../flags.ts";
 import defer * as inspection from "../util/inspect.ts";
@@ -12,6 +13,7 @@ import { emitOutput, stdioHasColors } from "./stdio.ts";
 const CONTEXT = 200;
 
 function print(text: string): void {
+  if (thisThread.isEmbedded) return;
   try {
     emitOutput(2, `${text}\n`);
   } catch {

@@ -2,6 +2,7 @@
 
 import { invalidArgType } from "../../base/errors.ts";
 import { validateString } from "../../base/validate.ts";
+import { thisThread } from "../../event_loop/thread.ts";
 import { nextTick } from "../../event_loop/ticks.ts";
 import { flags } from "../flags.ts";
 import process from "../process.ts";
@@ -40,7 +41,7 @@ export function emitWarning(reason: unknown, ...rest: unknown[]): void {
 }
 
 export function onWarning(warning: unknown): void {
-  if (flags.noWarnings || !(warning instanceof Error)) return;
+  if (flags.noWarnings || thisThread.isEmbedded || !(warning instanceof Error)) return;
   const { code, detail, name, stack } = warning as Warning;
   const isDeprecation = name === "DeprecationWarning";
   if (isDeprecation && process.noDeprecation) return;

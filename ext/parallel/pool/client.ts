@@ -26,7 +26,10 @@ export interface PoolSettings {
 export interface WorkerSettings extends PoolSettings {
   flags: Flags;
   execArgv: string[];
+  /** The module that must never run there. */
   entry: string | undefined;
+  /** Whether its tasks come from Rust. */
+  servesHost?: boolean;
 }
 
 export interface Stats {

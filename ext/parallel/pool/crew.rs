@@ -5,12 +5,14 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use crossbeam::utils::CachePadded;
 use deno_core::v8;
+use weft_event_loop::schedule::Effect;
 use weft_event_loop::thread::{Launch, Outcome, Thread, Waker};
-use weft_event_loop::{Environment, Limits};
-use weft_sync::{Listener, Roster, Scheduler, Seat};
+use weft_event_loop::timeline::{self, Mark};
+use weft_event_loop::{Environment, Family, Limits, census};
+use weft_sync::{Cancelled, Listener, Roster, Scheduler, Seat};
 
-use super::task::Task;
-use super::worker;
+use super::task::{Control, Task, touch_pools};
+use super::{watchdog, worker};
 
 /// Counted by the thread in one seat alone.
 #[derive(Default)]
@@ -31,41 +33,37 @@ pub fn increment(own: &AtomicU64) {
     own.store(own.load(Relaxed) + 1, Relaxed);
 }
 
+pub struct Plan {
+    pub name: String,
+    pub size: usize,
+    pub max_queue: u64,
+    pub limits: Limits,
+    pub family: Arc<Family>,
+    pub environment: Environment,
+    /// JSON, for `serve` in `worker.ts`.
+    pub settings: String,
+}
+
 pub struct Pool {
     pub scheduler: Scheduler<Task, Waker>,
     pub roster: Roster<Arc<Thread>>,
     /// Less those that were cancelled before they started.
     pub submitted: CachePadded<AtomicU64>,
     pub tallies: Vec<CachePadded<Tally>>,
-    pub max_queue: u64,
-    pub name: String,
-    limits: Limits,
-    environment: Environment,
-    /// JSON, for `serve` in `worker.ts`.
-    settings: String,
+    pub plan: Plan,
     /// Every thread holds the pool, so once it has shut down, this is told when the last has ended.
     on_end: Mutex<Option<Waker>>,
 }
 
 impl Pool {
-    pub fn start(
-        name: String,
-        size: usize,
-        max_queue: u64,
-        limits: Limits,
-        settings: String,
-    ) -> Result<Arc<Self>, String> {
-        let (scheduler, seats) = Scheduler::new(size);
+    pub fn start(plan: Plan) -> Result<Arc<Self>, String> {
+        let (scheduler, seats) = Scheduler::new(plan.size);
         let pool = Arc::new(Self {
             scheduler,
-            roster: Roster::new(size),
+            roster: Roster::new(plan.size),
             submitted: CachePadded::default(),
-            tallies: (0..size).map(|_| CachePadded::default()).collect(),
-            max_queue,
-            name,
-            limits,
-            environment: Environment::current().copy(),
-            settings,
+            tallies: (0..plan.size).map(|_| CachePadded::default()).collect(),
+            plan,
             on_end: Mutex::new(None),
         });
         seats.into_iter().try_for_each(|seat| pool.hire(seat)).inspect_err(|_| pool.shut_down(None))?;
@@ -73,12 +71,13 @@ impl Pool {
     }
 
     fn hire(self: &Arc<Self>, seat: Seat<Task>) -> Result<(), String> {
+        let Plan { name, limits, family, environment, .. } = &self.plan;
         self.roster.hire(seat.index(), || {
-            let (working, ending) = (self.clone(), self.clone());
-            let started = weft_workers::start_thread(self.limits, &self.name, |id| Launch {
-                environment: self.environment.copy(),
+            let (working, ending, id) = (self.clone(), self.clone(), census::new_id());
+            let launch = Launch {
+                environment: environment.copy(),
                 prepare: Box::new(move |scope, _| {
-                    let settings = weft_base::string(scope, &working.settings);
+                    let settings = weft_base::string(scope, &working.plan.settings);
                     worker::take_seat(working, seat);
                     let id = v8::Integer::new_from_unsigned(scope, id);
                     v8::Array::new_with_elements(scope, &[id.into(), settings.into()]).into()
@@ -88,9 +87,44 @@ impl Pool {
                     // If no thread can be had, the others steal the seat's tasks.
                     worker::leave_seat(outcome).map(|seat| ending.hire(seat));
                 }),
-            });
-            started.map(|(_, (thread, _detached))| thread)
+            };
+            let (thread, handle) = weft_workers::start_thread(family.clone(), id, name, *limits, launch)?;
+            family.orphans.keep(handle);
+            Ok(thread)
         })
+    }
+
+    /// `started` is how many tasks had started when last counted. Counting reads every worker's cache line.
+    #[inline]
+    pub fn has_room(&self, started: &mut u64) -> bool {
+        let has_room = |started: u64| self.submitted.load(Relaxed).saturating_sub(started) < self.plan.max_queue;
+        if !has_room(*started) {
+            *started = self.total(|tally| &tally.started);
+        }
+        has_room(*started)
+    }
+
+    #[inline]
+    pub fn submit(self: &Arc<Self>, task: Task) {
+        touch_pools(Effect::Progress);
+        timeline::mark(|| Mark::Sent(task.address.route()));
+        self.submitted.fetch_add(1, Relaxed);
+        worker::with_seat_in(self, |seat| self.scheduler.submit(task, seat));
+    }
+
+    /// True if the task had not started. Otherwise its reply is still to come.
+    pub fn cancel(&self, control: &Arc<Control>) -> bool {
+        touch_pools(Effect::Progress);
+        let found = control.state.cancel();
+        match found {
+            Cancelled::Queued => {
+                timeline::mark(|| Mark::Closed(control.address.route()));
+                self.submitted.fetch_sub(1, Relaxed);
+            }
+            Cancelled::Running => watchdog::grant_grace(control),
+            Cancelled::TooLate => {}
+        }
+        found == Cancelled::Queued
     }
 
     pub fn shut_down(&self, on_end: Option<Waker>) {

@@ -19,6 +19,10 @@ fn recipes() -> MutexGuard<'static, Recipes> {
 
 #[op2(fast)]
 pub fn op_function_intern(#[string] recipe: &str) -> u32 {
+    intern(recipe)
+}
+
+pub fn intern(recipe: &str) -> u32 {
     let Recipes { texts, numbers } = &mut *recipes();
     *numbers.entry(recipe.into()).or_insert_with_key(|text| {
         texts.push(text.clone());

@@ -6,6 +6,7 @@
 mod capture;
 mod crew;
 mod functions;
+pub mod hosted;
 mod interrupt;
 mod submit;
 mod task;
@@ -17,6 +18,7 @@ use weft_base::hot::{self, HotOp};
 use weft_base::hot_op;
 
 pub use submit::{close_shared_pool, queued_tasks};
+pub use watchdog::dismiss_watchdog;
 
 pub const OPS: &[OpDecl] = &[
     capture::op_task_extract(),

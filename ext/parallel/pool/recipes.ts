@@ -12,6 +12,8 @@ export type Recipe =
   /** One of the tasks in `jobs.ts`. */
   | { kind: "job"; key: string }
   | { kind: "import"; url: string; key: string }
+  /** A function that calls any export of a module, by name. `hosted.rs` makes this. */
+  | { kind: "exports"; path: string }
   /** Without a key, the module's exports are the function. */
   | { kind: "require"; filename: string; key?: string }
   /** `code` is the part of `source` that the function needs. */

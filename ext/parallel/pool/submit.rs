@@ -1,8 +1,9 @@
 //! The side of a thread that submits tasks.
 
 use std::cell::RefCell;
-use std::sync::atomic::{AtomicBool, AtomicU32, AtomicU64, Ordering::Relaxed};
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::collections::btree_map::{BTreeMap, Entry};
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
 use deno_core::serde::Deserialize;
@@ -12,15 +13,13 @@ use slab::Slab;
 use weft_base::{Exception, settle};
 use weft_clone::message::Packet;
 use weft_clone::{endpoints, inbox};
-use weft_event_loop::Limits;
 use weft_event_loop::schedule::Effect;
 use weft_event_loop::thread::{Token, Waker};
-use weft_event_loop::timeline::{self, Mark};
-use weft_sync::{Cancelled, Receipt, TaskState};
+use weft_event_loop::{Environment, Family};
+use weft_sync::Receipt;
 
-use super::crew::Pool;
+use super::crew::{Plan, Pool};
 use super::task::{Address, Control, ReplyPort, Task, submitters, touch_pools};
-use super::{watchdog, worker};
 
 struct Submitter {
     key: u32,
@@ -33,7 +32,7 @@ struct Submitter {
 struct Opened {
     pool: Arc<Pool>,
     is_shared: bool,
-    /// How many tasks had started when last counted. Counting reads every worker's cache line.
+    /// For [`Pool::has_room`].
     started: u64,
 }
 
@@ -68,7 +67,7 @@ fn new_submitter() -> Submitter {
 #[derive(Deserialize)]
 #[serde(crate = "deno_core::serde", rename_all = "camelCase")]
 struct Options {
-    /// Whether this is the process-wide pool, which the first thread to open it starts.
+    /// Whether this is the pool of the whole program, which the first thread to open it starts.
     is_shared: bool,
     name: String,
     size: usize,
@@ -77,11 +76,12 @@ struct Options {
     settings: String,
 }
 
-static SHARED: Mutex<Option<Arc<Pool>>> = Mutex::new(None);
+/// The pool that each family shares, by the family's id.
+static SHARED: Mutex<BTreeMap<u32, Arc<Pool>>> = Mutex::new(BTreeMap::new());
 
-/// Stops the process-wide pool's threads. The next task for it starts another.
-pub fn close_shared_pool() {
-    let pool = SHARED.lock().unwrap_or_else(PoisonError::into_inner).take();
+/// Stops the threads of a family's shared pool. The next task for it starts another.
+pub fn close_shared_pool(family: u32) {
+    let pool = SHARED.lock().unwrap_or_else(PoisonError::into_inner).remove(&family);
     pool.inspect(|pool| pool.shut_down(None));
 }
 
@@ -89,7 +89,7 @@ pub fn close_shared_pool() {
 pub fn queued_tasks() -> Vec<(String, u64)> {
     let queued = |(_, Opened { pool, .. }): (usize, &Opened)| {
         let started = pool.total(|tally| &tally.started);
-        (pool.name.clone(), pool.submitted.load(Relaxed).saturating_sub(started))
+        (pool.plan.name.clone(), pool.submitted.load(Relaxed).saturating_sub(started))
     };
     // An interrupt may come while it is in use.
     SUBMITTER.with(|own| Some(own.try_borrow().ok()?.as_ref()?.pools.iter().map(queued).collect())).unwrap_or_default()
@@ -97,14 +97,17 @@ pub fn queued_tasks() -> Vec<(String, u64)> {
 
 fn open(options: Options) -> Result<Arc<Pool>, String> {
     touch_pools(Effect::Progress);
-    let limits = Limits::of_process().with_mebibytes(options.limits.unwrap_or_default());
-    let start = || Pool::start(options.name, options.size, options.max_queue as u64, limits, options.settings);
-    if !options.is_shared {
+    let (Options { is_shared, name, size, max_queue, limits, settings }, family) = (options, Family::current());
+    let (id, limits) = (family.id, family.limits.with_mebibytes(limits.unwrap_or_default()));
+    let environment = Environment::current().copy();
+    let start = || Pool::start(Plan { name, size, max_queue: max_queue as u64, limits, family, environment, settings });
+    if !is_shared {
         return start();
     }
-    let mut shared = SHARED.lock().unwrap_or_else(PoisonError::into_inner);
-    let pool = shared.clone().map_or_else(start, Ok)?;
-    Ok(shared.insert(pool).clone())
+    match SHARED.lock().unwrap_or_else(PoisonError::into_inner).entry(id) {
+        Entry::Occupied(pool) => Ok(pool.get().clone()),
+        Entry::Vacant(place) => Ok(place.insert(start()?).clone()),
+    }
 }
 
 /// Returns the pool's number on this thread.
@@ -133,43 +136,23 @@ pub fn listen(token: Token) {
 
 #[inline]
 pub fn has_room(pool: u32) -> bool {
-    let room = with(|submitter| {
-        let Opened { pool, started, .. } = submitter.pools.get_mut(pool as usize)?;
-        let has_room = |started: u64| pool.submitted.load(Relaxed).saturating_sub(started) < pool.max_queue;
-        if !has_room(*started) {
-            *started = pool.total(|tally| &tally.started);
-        }
-        Some(has_room(*started))
-    });
-    room == Some(true)
+    with(|submitter| submitter.pools.get_mut(pool as usize).map(|opened| opened.pool.has_room(&mut opened.started)))
+        == Some(true)
 }
 
 /// Submits the packed arguments. A `timeout` of NaN means that the task cannot be cancelled.
 #[inline]
 pub fn submit(pool_number: u32, function: u32, id: u32, timeout: f64) {
-    static NEXT_SERIAL: AtomicU64 = AtomicU64::new(1);
     let arguments = endpoints::post(|letter| Packet::from(letter));
     with(|submitter| {
         let pool = &submitter.pools.get(pool_number as usize)?.pool;
         let address = Address { submitter: submitter.key, id };
         let control = (!timeout.is_nan()).then(|| {
-            let control = Arc::new(Control {
-                state: TaskState::default(),
-                address,
-                serial: NEXT_SERIAL.fetch_add(1, Relaxed),
-                timeout: Duration::try_from_secs_f64(timeout / 1e3).ok(),
-                timed_out: AtomicBool::new(false),
-                thread: OnceLock::new(),
-                gone: AtomicBool::new(false),
-                watched: OnceLock::new(),
-            });
+            let control = Control::new(address, Duration::try_from_secs_f64(timeout / 1e3).ok(), None);
             submitter.controls.insert(id, (control.clone(), pool_number));
             control
         });
-        touch_pools(Effect::Progress);
-        timeline::mark(|| Mark::Sent(address.route()));
-        pool.submitted.fetch_add(1, Relaxed);
-        worker::with_seat_in(pool, |seat| pool.scheduler.submit(Task { arguments, function, address, control }, seat));
+        pool.submit(Task { arguments, function, address, control });
         Some(())
     });
 }
@@ -192,18 +175,9 @@ pub fn next_reply() -> f64 {
 pub fn cancel(id: u32) -> bool {
     let dropped = with(|submitter| {
         let (control, pool) = submitter.controls.remove(&id)?;
-        touch_pools(Effect::Progress);
-        match control.state.cancel() {
-            Cancelled::Queued => {
-                timeline::mark(|| Mark::Closed(control.address.route()));
-                return Some(submitter.pools.get(pool as usize)?.pool.submitted.fetch_sub(1, Relaxed));
-            }
-            Cancelled::Running => watchdog::grant_grace(&control),
-            Cancelled::TooLate => {}
-        }
-        None
+        Some(submitter.pools.get(pool as usize)?.pool.cancel(&control))
     });
-    dropped.is_some()
+    dropped == Some(true)
 }
 
 /// Stops the threads of a pool of this thread's own, and has the source `token` run when they have ended.

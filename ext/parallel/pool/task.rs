@@ -1,10 +1,11 @@
 //! A task, and the way back to the thread that submitted it.
 
 use std::collections::VecDeque;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, LazyLock, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::Duration;
 
+use deno_core::futures::channel::oneshot;
 use rustc_hash::FxHashMap;
 use weft_clone::message::{Letter, Mailbag, Packet};
 use weft_event_loop::census::Outsider;
@@ -17,7 +18,7 @@ pub struct Task {
     pub arguments: Packet,
     pub function: u32,
     pub address: Address,
-    /// Only a task with a signal or a timeout has this.
+    /// Only a task with a signal or a timeout has this, or one of a host's.
     pub control: Option<Arc<Control>>,
 }
 
@@ -88,6 +89,9 @@ pub fn reply(port: &ReplyPort, id: u32, ending: Ending, letter: Letter) {
     });
 }
 
+/// The way back to a host, which has no loop to read a port. It is dropped unused if the task never runs.
+pub type Callback = oneshot::Sender<(Ending, Packet)>;
+
 pub struct Control {
     pub state: TaskState,
     pub address: Address,
@@ -102,18 +106,48 @@ pub struct Control {
     pub gone: AtomicBool,
     /// Set once the watchdog has an alarm for the task, and so may break into its thread.
     pub watched: OnceLock<Outsider>,
+    callback: Option<Mutex<Option<Callback>>>,
 }
 
 impl Control {
+    pub fn new(address: Address, timeout: Option<Duration>, callback: Option<Callback>) -> Arc<Self> {
+        static NEXT_SERIAL: AtomicU64 = AtomicU64::new(1);
+        Arc::new(Self {
+            state: TaskState::default(),
+            address,
+            serial: NEXT_SERIAL.fetch_add(1, Relaxed),
+            timeout,
+            timed_out: AtomicBool::new(false),
+            thread: OnceLock::new(),
+            gone: AtomicBool::new(false),
+            watched: OnceLock::new(),
+            callback: callback.map(|callback| Mutex::new(Some(callback))),
+        })
+    }
+
+    pub fn is_hosts(&self) -> bool {
+        self.callback.is_some()
+    }
+
+    /// Answers a task of a host's. Only the caller that settled it may.
+    pub fn call_back(&self, ending: Ending, answer: Packet) {
+        let take = |callback: &Mutex<Option<_>>| callback.lock().unwrap_or_else(PoisonError::into_inner).take();
+        self.callback.as_ref().and_then(take).map(|callback: Callback| callback.send((ending, answer)));
+    }
+
     pub fn abort_ending(&self) -> Ending {
         if self.timed_out.load(Relaxed) { Ending::TimedOut } else { Ending::Aborted }
     }
 
     /// Settles a task that was aborted, unless something else has.
     pub fn settle_as_aborted(&self) {
-        let Some(port) = self.state.settle().and_then(|_| submitters().get(&self.address.submitter).cloned()) else {
+        if self.state.settle().is_none() {
             return;
-        };
+        }
+        if self.is_hosts() {
+            return self.call_back(self.abort_ending(), Packet::of_integer(0));
+        }
+        let Some(port) = submitters().get(&self.address.submitter).cloned() else { return };
         Packet::of_integer(0).open(|letter| reply(&port, self.address.id, self.abort_ending(), letter));
     }
 }

@@ -3,10 +3,11 @@
 
 use std::collections::BTreeMap;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::{Arc, LazyLock, Weak};
+use std::sync::{Arc, Mutex, PoisonError, Weak};
 use std::time::{Duration, Instant};
 
 use weft_event_loop::census::Outsider;
+use weft_event_loop::detached::HELPERS;
 use weft_event_loop::schedule::{self, Effect};
 use weft_sync::Cancelled;
 
@@ -24,18 +25,30 @@ enum Step {
 
 type Alarm = (Instant, Step, Weak<Control>);
 
-fn set(after: Duration, step: Step, control: &Arc<Control>) {
-    static ALARMS: LazyLock<flume::Sender<Alarm>> = LazyLock::new(|| {
+static ALARMS: Mutex<Option<flume::Sender<Alarm>>> = Mutex::new(None);
+
+fn send(alarm: Alarm) {
+    let mut alarms = ALARMS.lock().unwrap_or_else(PoisonError::into_inner);
+    let alarms = alarms.get_or_insert_with(|| {
         let (sender, receiver) = flume::unbounded();
         // Without this thread, an aborted task still sees that it is, and is settled when it ends.
-        let _ = std::thread::Builder::new().name("weft-watchdog".into()).spawn(move || watch(&receiver));
+        let _ = HELPERS.spawn("weft-watchdog", move || watch(&receiver));
         sender
     });
+    let _ = alarms.send(alarm);
+}
+
+/// Has the thread end. Call it only while no task runs.
+pub fn dismiss_watchdog() {
+    ALARMS.lock().unwrap_or_else(PoisonError::into_inner).take();
+}
+
+fn set(after: Duration, step: Step, control: &Arc<Control>) {
     control.watched.get_or_init(Outsider::begin);
     let control = Arc::downgrade(control);
     match schedule::scheduler() {
         Some(scheduler) => scheduler.set_alarm(after, Box::new(move || ring(step, &control))),
-        None => drop(Instant::now().checked_add(after).map(|due| ALARMS.send((due, step, control)))),
+        None => Instant::now().checked_add(after).map_or((), |due| send((due, step, control))),
     }
 }
 
@@ -56,6 +69,9 @@ fn watch(incoming: &flume::Receiver<Alarm>) {
             Some((&(due, _), _)) => incoming.recv_deadline(due).ok(),
             None => incoming.recv().ok(),
         };
+        if incoming.is_disconnected() {
+            return;
+        }
         alarms.extend(next.map(|(due, step, control)| ((due, arrival), (step, control))));
         // Most tasks end long before their timeouts.
         if alarms.len() > sweep_at {

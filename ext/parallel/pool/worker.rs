@@ -58,7 +58,8 @@ pub fn leave_seat(outcome: Outcome) -> Option<Seat<Task>> {
     touch_pools(Effect::Progress);
     let (ending, code) = match outcome {
         Outcome::Exited(code) => (Ending::Exited, code),
-        Outcome::Terminated => (Ending::Exited, 1),
+        // Only the pool's end terminates its threads.
+        Outcome::Terminated => (Ending::Aborted, 1),
         Outcome::OutOfMemory => (Ending::OutOfMemory, 1),
     };
     Packet::of_integer(code).open(|letter| worker.fail_all(ending, &letter));
@@ -119,7 +120,7 @@ impl Worker {
         let (address, control) = self.running.try_remove(slot)?;
         touch_pools(Effect::Progress);
         let mut is_answered = false;
-        if let Some(control) = control {
+        if let Some(control) = &control {
             control.gone.store(true, Relaxed);
             let settled = control.state.settle();
             is_answered = settled.is_none();
@@ -127,7 +128,12 @@ impl Worker {
         }
         let tally = &self.pool.tallies[self.seat.index()];
         increment(if ending == Ending::Returned { &tally.completed } else { &tally.failed });
-        self.port_to(address.submitter).filter(|_| !is_answered).map(|port| reply(port, address.id, ending, letter))
+        match control {
+            _ if is_answered => {}
+            Some(control) if control.is_hosts() => control.call_back(ending, letter.into()),
+            _ => reply(self.port_to(address.submitter)?, address.id, ending, letter),
+        }
+        Some(())
     }
 
     fn fail_all(&mut self, ending: Ending, letter: &Letter) {
@@ -155,8 +161,9 @@ pub fn take(token: Token) -> f64 {
             timeline::mark(|| Mark::Received(address.route()));
             increment(&worker.pool.tallies[worker.seat.index()].started);
             let can_be_cancelled = u64::from(control.is_some());
+            let is_hosts = control.as_deref().is_some_and(Control::is_hosts);
             let slot = worker.running.insert((address, control));
-            if worker.port_to(address.submitter).is_none() {
+            if !is_hosts && worker.port_to(address.submitter).is_none() {
                 Packet::of_integer(0).open(|letter| worker.finish(slot, Ending::Aborted, letter));
                 continue;
             }

@@ -18,6 +18,8 @@ import { functionOf, type Task } from "./cook.ts";
 import { contextOf, type RunningTask } from "./current.ts";
 import { ops, RETURNED, THREW } from "./outcomes.ts";
 import { Moved } from "./transfer.ts";
+import type { WorkerSettings } from "./client.ts";
+import defer * as guest from "../../host/guest.ts";
 import defer * as portable from "../../workers/portable_error.ts";
 import defer * as streams from "../../workers/worker_stdio.ts";
 import defer * as client from "./client.ts";
@@ -49,15 +51,17 @@ const token = addSource(work, "threads");
 /** How many tasks are awaiting, and how many of those are waiting for their modules. */
 let awaiting = 0;
 let loading = 0;
+let packResult = pack;
+let packError = (error: unknown) => pack(portable.describeError(error));
 let recheck: Timeout | undefined;
 
 function finish(slot: number, task: Cancellable | undefined, how: number, value: unknown): void {
   if (task?.finalAbortion !== undefined) return;
   probes.step?.("finishes a task");
   try {
-    if (how === THREW) pack(portable.describeError(value));
-    else if (Moved.is(value)) pack(value.value, value.list);
-    else pack(value);
+    if (how === THREW) packError(value);
+    else if (Moved.is(value)) packResult(value.value, value.list);
+    else packResult(value);
   } catch (error) {
     return finish(slot, task, THREW, error);
   }
@@ -138,12 +142,13 @@ hooks.taskInterrupted = (serial: number) => {
   finish(task.slot, task, RETURNED, undefined);
 };
 
-/** Serves until the pool stops this thread. `entry` is the module that must never run here. */
-export function serve(entry: string | undefined): void {
+/** Serves until the pool stops this thread. */
+export function serve({ entry, servesHost }: WorkerSettings): void {
+  if (servesHost) [packResult, packError] = [guest.packForHost, guest.packErrorForHost];
   Object.assign(thisProgram, { entry, mayRunEntry: false });
   const print = fatal.report;
   fatal.report = (error) => {
-    pack(portable.describeError(error));
+    packError(error);
     if (!ops.crash()) print(error);
   };
   stdio.createStdin = () => streams.createStdin(undefined).stdin;
