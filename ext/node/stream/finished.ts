@@ -17,60 +17,78 @@ export function validateStream(stream: unknown): void {
   throw invalidArgType("stream", ["ReadableStream", "WritableStream", "Stream"], stream);
 }
 
-/** Listens to a Node stream. `settle` may be called more than once, and the first call counts. */
-function watch(stream: StreamLike, options: Options, listeners: Subscriptions, settle: Callback): void {
-  const [canRead, canWrite] = [status.hasReadableSide(stream), status.hasWritableSide(stream)];
-  const reads: boolean = options.readable ?? canRead;
-  const writes: boolean = options.writable ?? canWrite;
-  const state = stream._writableState ?? stream._readableState;
-  // If the stream closes by itself after the sides in question, it is over only then: closing can fail.
-  const selfClosing = state?.autoDestroy && state.emitClose && state.closed === false;
-  let closes = selfClosing && reads === canRead && writes === canWrite;
-  let ended = status.hasEnded(stream, true);
-  let finished = status.hasFinished(stream, true);
+// What a stream has yet to do, as bits.
+const END = 1;
+const FINISH = 2;
+const CLOSE = 4;
 
-  const onSide = (otherIsAwaited: boolean, otherIsDone: boolean, otherIsOpen: boolean) => {
+/** A stream that closes by itself after the `sides` is over only then, because closing can fail. */
+function closesAfter(stream: StreamLike, sides: number): boolean {
+  const state = stream._writableState ?? stream._readableState;
+  return state?.autoDestroy && state.emitClose && state.closed === false && sides === sidesOf(stream, {});
+}
+
+function sidesOf(stream: StreamLike, { readable, writable }: Options): number {
+  const reads = readable ?? status.hasReadableSide(stream);
+  const writes = writable ?? status.hasWritableSide(stream);
+  return (reads ? END : 0) | (writes ? FINISH : 0);
+}
+
+/** The sides that have passed all their data on. */
+function completed(stream: StreamLike): number {
+  return (status.hasEnded(stream, true) ? END : 0) | (status.hasFinished(stream, true) ? FINISH : 0);
+}
+
+/** Whether the events that would tell of the end of the `sides` all lie in the past. */
+function isPast(stream: StreamLike, sides: number): boolean {
+  if (stream._writableState?.errorEmitted || stream._readableState?.errorEmitted) return true;
+  if (sides === (END | FINISH)) return status.hasEnded(stream) && status.hasFinished(stream);
+  if (sides === FINISH && status.isFlushing(stream)) return false;
+  const shut = (status.isReadable(stream) === false ? END : 0) | (status.isWritable(stream) === false ? FINISH : 0);
+  // With no side in question, either will do.
+  return ((shut | completed(stream)) & (sides || END | FINISH)) !== 0;
+}
+
+/** The error, if any, of a stream that has stopped while it `owed` something. */
+function verdict(stream: StreamLike, owed: number): unknown {
+  const error = status.errorOf(stream);
+  if (error && error !== true) return error;
+  // Of a source that cannot be paused, "close" is as good as "end".
+  const binding = status.hasReadableSide(stream) && typeof stream.pause === "function" ? END | FINISH : FINISH;
+  return error || owed & binding & ~completed(stream) ? errors.prematureClose() : undefined;
+}
+
+/**
+ * Keeps account of what a Node stream owes, and settles when that is nothing or the stream stops.
+ * `settle` may be called more than once, and the first call counts.
+ */
+function watch(stream: StreamLike, options: Options, listeners: Subscriptions, settle: Callback): void {
+  const sides = sidesOf(stream, options);
+  const closes = closesAfter(stream, sides);
+  let owed = (sides & ~completed(stream)) | (closes ? CLOSE : 0);
+
+  const pay = (debt: number) => {
     // A package that sets `destroyed` by hand may never emit "close".
-    if (stream.destroyed) closes = false;
-    if (closes && (otherIsAwaited || !otherIsOpen)) return;
-    if (!otherIsAwaited || otherIsDone) settle();
+    owed &= ~(stream.destroyed ? debt | CLOSE : debt);
+    if (owed === 0) settle();
   };
-  const onEnd = () => {
-    ended = true;
-    onSide(writes, finished, stream.writable);
-  };
-  const onFinish = () => {
-    finished = true;
-    onSide(reads, ended, stream.readable);
-  };
-  const onClose = () => {
-    const error = status.errorOf(stream);
-    if (error) return settle(error === true ? errors.prematureClose() : error);
-    const unread = reads && canRead && typeof stream.pause === "function" && !ended && !status.hasEnded(stream, true);
-    const unwritten = writes && !finished && !status.hasFinished(stream, true);
-    if (unread || unwritten) settle(errors.prematureClose());
+  const stop = () => {
+    const error = verdict(stream, owed);
+    if (error) settle(error);
     else settle();
   };
 
-  if (writes && !stream._writableState) {
+  if (sides & FINISH && !stream._writableState) {
     // The oldest streams have no "finish".
-    const onQuiet = () => void (stream.writable || onFinish());
-    listeners.on(stream, "end", onQuiet);
-    listeners.on(stream, "close", onQuiet);
+    for (const name of ["end", "close"]) listeners.on(stream, name, () => void (stream.writable || pay(FINISH)));
   }
-  if (!closes && typeof stream.aborted === "boolean") listeners.on(stream, "aborted", onClose);
-  listeners.on(stream, "end", onEnd);
-  listeners.on(stream, "finish", onFinish);
+  listeners.on(stream, "end", () => pay(END));
+  listeners.on(stream, "finish", () => pay(FINISH));
+  listeners.on(stream, "close", stop);
+  if (!closes && typeof stream.aborted === "boolean") listeners.on(stream, "aborted", stop);
   const closed = status.isClosed(stream);
   if (options.error !== false) listeners.on(stream, "error", closed ? () => {} : settle);
-  listeners.on(stream, "close", onClose);
-
-  // The events may all lie in the past.
-  const readsOver = !reads || ended || status.isReadable(stream) === false;
-  const writesOver = !writes || (!status.isFlushing(stream) && (finished || status.isWritable(stream) === false));
-  const failed = stream._writableState?.errorEmitted || stream._readableState?.errorEmitted;
-  const over = reads && writes ? status.hasEnded(stream) && status.hasFinished(stream) : readsOver && writesOver;
-  if (closed || (!closes && (failed || over))) nextTick(onClose);
+  if (closed || (!closes && isPast(stream, sides))) nextTick(stop);
 }
 
 /** Returns a function that removes the listeners, which otherwise stay to absorb late errors. */

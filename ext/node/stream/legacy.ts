@@ -1,7 +1,7 @@
 // Streams in the style of Node 0.8, which only emit "data" and can at most be paused.
 
 import { destroy } from "./abort.ts";
-import { isStdio, listenFirst } from "./pipe.ts";
+import { isStdio } from "./pipe.ts";
 import { Readable } from "./readable.ts";
 import type { Options } from "./side.ts";
 import type { StreamLike } from "./stream.ts";
@@ -10,18 +10,10 @@ import { Subscriptions } from "./subscriptions.ts";
 /** `Stream.prototype.pipe`. */
 export function pipe(source: StreamLike, destination: StreamLike, options?: { end?: boolean }): StreamLike {
   const listeners = new Subscriptions();
-  const disconnect = () => {
-    listeners.cancel();
-    for (const emitter of [source, destination]) emitter.removeListener("error", onError);
-  };
-  function onError(this: StreamLike, error: unknown) {
+  const disconnect = () => listeners.cancel();
+  /** The source's first farewell, "end" or "close", is passed on as a call of `method`. */
+  const passOn = (method: "end" | "destroy") => () => {
     disconnect();
-    if (this.listenerCount?.("error") === 0) this.emit("error", error);
-  }
-  let left = false;
-  const leave = (method: "end" | "destroy") => () => {
-    if (left) return;
-    left = true;
     destination[method]?.();
   };
 
@@ -32,13 +24,18 @@ export function pipe(source: StreamLike, destination: StreamLike, options?: { en
     if (source.readable) source.resume?.();
   });
   if (options?.end !== false && !isStdio(destination)) {
-    listeners.on(source, "end", leave("end"));
-    listeners.on(source, "close", leave("destroy"));
+    listeners.on(source, "end", passOn("end"));
+    listeners.on(source, "close", passOn("destroy"));
   }
   listeners.on(source, "end", disconnect);
   listeners.on(source, "close", disconnect);
   listeners.on(destination, "close", disconnect);
-  for (const emitter of [source, destination]) listenFirst(emitter, "error", onError);
+  for (const emitter of [source, destination]) {
+    listeners.first(emitter, "error", (error) => {
+      disconnect();
+      if (emitter.listenerCount?.("error") === 0) emitter.emit("error", error);
+    });
+  }
   destination.emit("pipe", source);
   return destination;
 }

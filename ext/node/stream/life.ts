@@ -94,6 +94,15 @@ export class Life {
     this.stream.emit("error", error);
   }
 
+  /** "end" has been emitted. A duplex that may not be half open ends its other side too. */
+  readingDone(): void {
+    const { stream } = this;
+    if (stream.allowHalfOpen !== false || !stream.writable) return this.sideDone();
+    nextTick(() => {
+      if (stream.writable && !stream.writableEnded && !stream.destroyed) stream.end();
+    });
+  }
+
   /** A side has emitted its last event. */
   sideDone(): void {
     if (this.autoDestroy && this.readable?.done !== false && this.writable?.done !== false) this.stream.destroy();

@@ -1,26 +1,12 @@
 // `readable.pipe` and `readable.unpipe`.
 
 import { nextTick } from "../../event_loop/ticks.ts";
-import type { Listener } from "../events/emitter.ts";
 import { Subscriptions } from "./subscriptions.ts";
 import type { Readable } from "./readable.ts";
 import type { StreamLike } from "./stream.ts";
 
-/** Comes with "unpipe". A source can be piped to one destination twice, and one event undoes one pipe. */
-interface Unpiping {
-  hasUnpiped: boolean;
-}
-
 /** The process's own output outlives whatever is piped to it. */
 export const isStdio = (stream: StreamLike): boolean => stream._isStdio === true;
-
-/** Listens ahead of all others, also on an emitter too old to have `prependListener`. */
-export function listenFirst(emitter: StreamLike, name: string, listener: Listener): void {
-  if (typeof emitter.prependListener === "function") return emitter.prependListener(name, listener);
-  const others = emitter._events?.[name];
-  if (others) emitter._events[name] = [listener, others].flat();
-  else emitter.on(name, listener);
-}
 
 /** Treats an error that only the pipe heard as if the pipe had not been listening. */
 function passOn(destination: StreamLike, error: unknown): void {
@@ -30,78 +16,96 @@ function passOn(destination: StreamLike, error: unknown): void {
   else destination.emit("error", error);
 }
 
-export function pipe(source: Readable, destination: StreamLike, options?: { end?: boolean }): StreamLike {
-  const state = source._readableState;
-  const { congested } = state;
-  const subscriptions = new Subscriptions();
-  let connected = true;
-  let watchesDrain = false;
+/** One call of `pipe`. The source flows while none of its pipes is blocked. */
+export class Pipe {
+  readonly destination: StreamLike;
+  /** The destination had no room after the latest chunk, and has not drained. */
+  blocked = false;
+  readonly #source: Readable;
+  readonly #listeners = new Subscriptions();
+  #open = true;
+  #hearsDrain = false;
 
-  const disconnect = () => void source.unpipe(destination);
+  constructor(source: Readable, destination: StreamLike) {
+    this.#source = source;
+    this.destination = destination;
+  }
 
-  const onDrain = () => {
-    const index = congested.indexOf(destination);
-    if (index >= 0) congested.copyWithin(index, index + 1).pop();
-    if (congested.length === 0 && state.dataListening) source.resume();
-  };
+  connect(endsDestination: boolean): void {
+    const { destination } = this;
+    const source = this.#source;
+    const listeners = this.#listeners;
+    const leave = () => void source.unpipe(destination);
+    const onEnd = endsDestination ? () => void destination.end() : leave;
+    if (source._readableState.endEmitted) nextTick(onEnd);
+    else listeners.once(source, "end", onEnd);
+    listeners.on(source, "data", (chunk) => this.#forward(chunk));
+    listeners.once(destination, "close", leave);
+    listeners.once(destination, "finish", leave);
+    listeners.first(destination, "error", (error) => {
+      leave();
+      // A source's own `unpipe` may have done nothing.
+      listeners.cancel();
+      passOn(destination, error);
+    });
+    destination.emit("pipe", source);
+    if (destination.writableNeedDrain === true) this.#block();
+    else if (!source._readableState.flowing) source.resume();
+  }
 
-  const holdBack = () => {
-    // The destination's `write` may have undone the pipe.
-    if (!connected) return;
-    if (state.pipes.includes(destination) && !congested.includes(destination)) congested.push(destination);
-    source.pause();
-    if (!watchesDrain) subscriptions.on(destination, "drain", onDrain);
-    watchesDrain = true;
-  };
+  disconnect(): void {
+    this.#open = false;
+    this.#listeners.cancel();
+    // No "drain" will be heard now, and the other destinations must not wait for it.
+    if (this.blocked) this.#unblock();
+    this.destination.emit("unpipe", this.#source, { hasUnpiped: true });
+  }
 
-  const onData = (chunk: unknown) => {
+  #forward(chunk: unknown): void {
+    const { destination } = this;
+    this.blocked = false;
     try {
-      if (destination.write(chunk) === false) holdBack();
+      if (destination.write(chunk) === false) this.#block();
     } catch (error) {
       if (typeof destination.destroy !== "function") throw error;
       destination.destroy(error);
     }
-  };
+  }
 
-  const onError = (error: unknown) => {
-    disconnect();
-    destination.removeListener("error", onError);
-    passOn(destination, error);
-  };
+  #block(): void {
+    // The destination's `write` may have undone the pipe.
+    if (!this.#open) return;
+    this.blocked = true;
+    if (!this.#hearsDrain) this.#listeners.on(this.destination, "drain", () => this.#unblock());
+    this.#hearsDrain = true;
+    this.#source.pause();
+  }
 
-  const onUnpipe = (from: unknown, unpiping?: Unpiping) => {
-    if (from !== source || unpiping?.hasUnpiped !== false) return;
-    unpiping.hasUnpiped = true;
-    connected = false;
-    subscriptions.cancel();
-    destination.removeListener("error", onError);
-    // No "drain" will be heard now, and the other destinations must not wait for it.
-    if (congested.includes(destination)) onDrain();
-  };
+  #unblock(): void {
+    this.blocked = false;
+    const { outlets, dataListening } = this.#source._readableState;
+    if (dataListening && !outlets.some(isBlocked)) this.#source.resume();
+  }
+}
 
-  state.multiAwaitDrain ||= state.pipes.length > 0;
-  state.pipes.push(destination);
-  const onEnd = options?.end === false || isStdio(destination) ? disconnect : () => void destination.end();
-  if (state.endEmitted) nextTick(onEnd);
-  else subscriptions.once(source, "end", onEnd);
-  subscriptions.on(destination, "unpipe", onUnpipe);
-  subscriptions.on(source, "data", onData);
-  listenFirst(destination, "error", onError);
-  subscriptions.once(destination, "close", disconnect);
-  subscriptions.once(destination, "finish", disconnect);
-  destination.emit("pipe", source);
+const isBlocked = (pipe: Pipe): boolean => pipe.blocked;
 
-  if (destination.writableNeedDrain === true) holdBack();
-  else if (!state.flowing) source.resume();
+export function pipe(source: Readable, destination: StreamLike, options?: { end?: boolean }): StreamLike {
+  const state = source._readableState;
+  const added = new Pipe(source, destination);
+  state.multiAwaitDrain ||= state.outlets.length > 0;
+  state.outlets = [...state.outlets, added];
+  added.connect(options?.end !== false && !isStdio(destination));
   return destination;
 }
 
-/** With no destination, undoes every pipe. */
+/** Undoes the oldest pipe to `destination`, or with none, every pipe. */
 export function unpipe(source: Readable, destination?: StreamLike): void {
-  const { pipes } = source._readableState;
-  const index = destination ? pipes.indexOf(destination) : 0;
-  if (index < 0 || pipes.length === 0) return;
-  const removed = pipes.splice(index, destination ? 1 : pipes.length);
-  if (pipes.length === 0) source.pause();
-  for (const each of removed) each.emit("unpipe", source, { hasUnpiped: false });
+  const state = source._readableState;
+  const { outlets } = state;
+  const removed = destination ? outlets.filter((each) => each.destination === destination).slice(0, 1) : outlets;
+  if (removed.length === 0) return;
+  state.outlets = destination ? outlets.filter((each) => each !== removed[0]) : [];
+  if (state.outlets.length === 0) source.pause();
+  for (const each of removed) each.disconnect();
 }

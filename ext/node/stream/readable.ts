@@ -1,9 +1,9 @@
-// `Readable`. Its members check arguments, follow who listens, and leave the work to `ReadableState`.
+// `Readable`. Its members check arguments, and leave the work to `ReadableState` and flow.ts.
 
 import type * as Node from "node:stream";
-import { nextTick } from "../../event_loop/ticks.ts";
 import type { Listener } from "../events/emitter.ts";
 import defer * as errors from "./errors.ts";
+import * as flow from "./flow.ts";
 import defer * as fromIterable from "./from_iterable.ts";
 import defer * as fromWeb from "./from_web.ts";
 import defer * as iteration from "./iterator.ts";
@@ -11,7 +11,8 @@ import defer * as legacy from "./legacy.ts";
 import { defineLifeMembers, lifeBeside } from "./life.ts";
 import defer * as operators from "./operators.ts";
 import defer * as piping from "./pipe.ts";
-import { ANY, ReadableState } from "./readable_state.ts";
+import { ANY } from "./read_buffer.ts";
+import { ReadableState } from "./readable_state.ts";
 import type { Options } from "./side.ts";
 import { defineMembers, inherit, isInstance, Stream, type StreamLike } from "./stream.ts";
 import defer * as toWeb from "./to_web.ts";
@@ -42,46 +43,15 @@ defineLifeMembers(Readable.prototype);
 
 const emitter = Stream.prototype;
 
-function onDataListener(stream: Readable): void {
-  const state = stream._readableState;
-  state.dataListening = true;
-  state.readableListening ||= stream.listenerCount("readable") > 0;
-  if (state.flowing !== false) stream.resume();
-}
-
-function onReadableListener(stream: Readable): void {
-  const state = stream._readableState;
-  if (state.endEmitted || state.readableListening) return;
-  state.readableListening = state.needReadable = true;
-  state.flowing = state.emittedReadable = false;
-  if (state.length > 0) state.announce();
-  else if (!state.reading) nextTick(() => stream.read(0));
-}
-
-/** Runs a tick after a listener of "readable" went, so that `once` in a loop does not start the flow. */
-function chooseMode(stream: Readable): void {
-  const state = stream._readableState;
-  state.readableListening = stream.listenerCount("readable") > 0;
-  if (state.resumeScheduled && state.paused === false) state.flowing = true;
-  else if (state.dataListening) stream.resume();
-  else if (!state.readableListening) state.flowing = null;
-}
-
-function onListenersRemoved(stream: Readable, name: string | symbol | undefined): void {
-  if (name === "readable" || name === undefined) nextTick(chooseMode, stream);
-  if (name === "data" || name === undefined) stream._readableState.dataListening = stream.listenerCount("data") > 0;
-}
-
 function on(this: Readable, name: string | symbol, listener: Listener): Readable {
   emitter.on.call(this, name, listener);
-  if (name === "data") onDataListener(this);
-  else if (name === "readable") onReadableListener(this);
+  flow.listenerAdded(this, name);
   return this;
 }
 
 function removeListener(this: Readable, name: string | symbol, listener: Listener): Readable {
   emitter.removeListener.call(this, name, listener);
-  onListenersRemoved(this, name);
+  flow.listenersRemoved(this, name);
   return this;
 }
 
@@ -93,7 +63,7 @@ defineMembers(Readable.prototype, {
 
   removeAllListeners(...which: [name?: string | symbol]) {
     emitter.removeAllListeners.apply(this, which);
-    onListenersRemoved(this, which[0]);
+    flow.listenersRemoved(this, which[0]);
     return this;
   },
 
@@ -106,9 +76,13 @@ defineMembers(Readable.prototype, {
   },
 
   read(size?: any) {
-    if (size === undefined) return this._readableState.read(ANY);
+    const state = this._readableState;
+    if (size === undefined) return state.take(ANY);
     if (!Number.isInteger(size)) size = Number.parseInt(size, 10);
-    return this._readableState.read(Number.isNaN(size) ? ANY : Math.max(size, 0));
+    if (Number.isNaN(size)) return state.take(ANY);
+    if (size > 0) return state.take(size);
+    state.prime();
+    return null;
   },
 
   _read(_size: number) {
@@ -121,23 +95,17 @@ defineMembers(Readable.prototype, {
   },
 
   resume() {
-    this._readableState.resume();
+    flow.resume(this);
     return this;
   },
 
   pause() {
-    const state = this._readableState;
-    if (state.life.destroyed) return this;
-    if (state.flowing !== false) {
-      state.flowing = false;
-      this.emit("pause");
-    }
-    state.paused = true;
+    flow.pause(this);
     return this;
   },
 
   isPaused() {
-    return this._readableState.paused === true || this._readableState.flowing === false;
+    return this._readableState.paused || this._readableState.flowing === false;
   },
 
   pipe(destination: StreamLike, options?: { end?: boolean }) {

@@ -47,6 +47,16 @@ export abstract class Side {
     this.length = 0;
   }
 
+  /** An empty side has room whatever its mark. */
+  get hasRoom(): boolean {
+    return this.length < this.highWaterMark || this.length === 0;
+  }
+
+  /** What `chunk` adds to `length`. */
+  protected weigh(chunk: any): number {
+    return this.objectMode ? 1 : chunk.length;
+  }
+
   /** Whether the side has emitted its last event, or was never in use. */
   abstract get done(): boolean;
 

@@ -30,7 +30,8 @@ export const isServerRequest = (stream: StreamLike): boolean => has(stream, "_du
 
 /** Whether writes have yet to complete. An HTTP message has no `_writableState`. */
 export function isFlushing(stream: StreamLike): boolean {
-  if (stream._writableState) return stream._writableState.pendingcb > 0;
+  const state = stream._writableState;
+  if (state) return state.pendingcb > 0 || state.finishing === true;
   return stream.writableEnded === true && stream.writableFinished === false;
 }
 

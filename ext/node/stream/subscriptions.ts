@@ -15,6 +15,15 @@ export class Subscriptions {
     emitter.once(name, listener);
   }
 
+  /** Listens ahead of all others, also on an emitter too old to have `prependListener`. */
+  first(emitter: StreamLike, name: string, listener: Listener): void {
+    this.#added.push([emitter, name, listener]);
+    if (typeof emitter.prependListener === "function") return emitter.prependListener(name, listener);
+    const others = emitter._events?.[name];
+    if (others) emitter._events[name] = [listener, others].flat();
+    else emitter.on(name, listener);
+  }
+
   cancel(): void {
     const added = this.#added;
     this.#added = [];

@@ -2,6 +2,7 @@
 
 import type * as Node from "node:stream";
 import { validateEncoding } from "./chunks.ts";
+import { OPEN } from "./ending.ts";
 import defer * as errors from "./errors.ts";
 import defer * as fromWeb from "./from_web.ts";
 import { defineLifeMembers, lifeBeside } from "./life.ts";
@@ -80,7 +81,7 @@ defineMembers<Writable>(writableMembers as Writable, {
   // These are also read on prototypes, which have no state.
   get writable() {
     const state = this._writableState;
-    return state !== undefined && state.writable !== false && !state.ending && !state.ended && state.life.healthy;
+    return state !== undefined && state.writable !== false && state.stage === OPEN && state.life.healthy;
   },
   set writable(value) {
     if (this._writableState) this._writableState.writable = Boolean(value);
@@ -109,7 +110,7 @@ defineMembers<Writable>(writableMembers as Writable, {
   },
   get writableNeedDrain() {
     const state = this._writableState;
-    return state !== undefined && state.needDrain && !state.ending && !state.life.destroyed;
+    return state !== undefined && state.needDrain && state.stage === OPEN && !state.life.destroyed;
   },
   get writableObjectMode() {
     return this._writableState?.objectMode ?? false;

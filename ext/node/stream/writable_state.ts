@@ -1,9 +1,11 @@
-// The writable side: hands chunks to `_write` one at a time, queues the rest, and finishes.
+// The writable side. A write waits in the backlog, is with `_write`, and then has a receipt that is
+// owed to its caller. What follows the last write is in ending.ts.
 
 import { Queue } from "../../base/queue.ts";
 import { nextTick } from "../../event_loop/ticks.ts";
 import defer * as buffers from "../buffer/buffer.ts";
 import { asBuffer, invalidChunk, validateEncoding } from "./chunks.ts";
+import { Ending, ENDING, FINALIZING, FINISHED, OPEN, SEALED } from "./ending.ts";
 import defer * as errors from "./errors.ts";
 import type { Life } from "./life.ts";
 import { type Options, Side, type SideOptions } from "./side.ts";
@@ -15,8 +17,8 @@ interface Write {
   callback: Callback;
 }
 
-/** Consecutive writes that completed at once and have the same callback. One tick answers them all. */
-interface Run {
+/** For `count` writes in a row that have one callback, so that a loop of writes costs one tick. */
+interface Receipt {
   callback: Callback;
   count: number;
 }
@@ -25,7 +27,7 @@ const OWN_OPTIONS: SideOptions = { objectMode: "writableObjectMode", highWaterMa
 
 export const noCallback: Callback = () => {};
 
-/** A stream's `_writableState`. Its public fields have the names under which packages read them. */
+/** A stream's `_writableState`. Its flags have the names and meanings that packages rely on. */
 export class WritableState extends Side {
   /** False for a side that was turned off. */
   writable: boolean | undefined = undefined;
@@ -37,24 +39,26 @@ export class WritableState extends Side {
   writing = false;
   /** `_write` has not yet returned. */
   sync = false;
-  /** The writes, and the steps of finishing, that have not been answered. */
+  /** The writes that have been accepted, and whose callers have not been answered. */
   pendingcb = 0;
+  stage = OPEN;
 
-  // The steps to the end, in order.
-  ending = false;
-  ended = false;
-  finalCalled = false;
-  prefinished = false;
-  finished = false;
+  // Views of `stage`, defined below.
+  declare ending: boolean;
+  declare ended: boolean;
+  declare finalCalled: boolean;
+  declare prefinished: boolean;
+  declare finished: boolean;
 
   readonly #stream: StreamLike;
-  readonly #waiting = new Queue<Write>();
-  #flushing = false;
+  readonly #backlog = new Queue<Write>();
+  #pumping = false;
   // Of the write under way.
   #callback = noCallback;
-  #size = 0;
-  #run: Run | undefined = undefined;
-  #endCallbacks: Callback[] | undefined = undefined;
+  #weight = 0;
+  /** The latest, until its tick. */
+  #receipt: Receipt | undefined = undefined;
+  #ending: Ending | undefined = undefined;
 
   constructor(life: Life, options: Options, duplex: boolean) {
     super(life, options, duplex ? OWN_OPTIONS : undefined);
@@ -71,7 +75,12 @@ export class WritableState extends Side {
   }
 
   get done(): boolean {
-    return this.finished || this.writable === false;
+    return this.stage === FINISHED || this.writable === false;
+  }
+
+  /** No write is under way or waiting. */
+  get idle(): boolean {
+    return !this.writing && this.#backlog.size === 0;
   }
 
   /** Whether the write under way has a callback of its own. */
@@ -79,8 +88,13 @@ export class WritableState extends Side {
     return this.#callback !== noCallback;
   }
 
+  /** All is written, and "finish" is on its way. */
+  get finishing(): boolean {
+    return this.stage > ENDING && this.stage < FINISHED && this.life.healthy;
+  }
+
   get bufferedRequestCount(): number {
-    return this.#waiting.size;
+    return this.#backlog.size;
   }
 
   get buffered(): Write[] {
@@ -88,81 +102,133 @@ export class WritableState extends Side {
   }
 
   getBuffer(): Write[] {
-    return this.#waiting.toArray();
+    return this.#backlog.toArray();
   }
 
   start(): void {
-    if (!this.writing) this.#flush();
-    this.#advance(false);
+    this.#pump();
+    this.#ending?.advance(true);
   }
 
   reopen(): void {
-    this.finalCalled = this.prefinished = false;
-    this.ending = this.ended = this.finished = this.writable === false;
+    this.stage = this.writable === false ? FINISHED : OPEN;
   }
 
   /** Returns whether there is room for more, or the error if the stream takes no more writes. */
   write(chunk: any, encoding: string | undefined, callback: Callback): boolean | Error {
     if (chunk === null) throw errors.nullValue();
     if (!this.objectMode) {
-      if (!encoding) encoding = this.defaultEncoding;
-      else if (encoding !== "buffer") validateEncoding(encoding);
-      if (typeof chunk !== "string") {
-        if (!ArrayBuffer.isView(chunk)) throw invalidChunk(chunk);
-        chunk = asBuffer(chunk);
-        encoding = "buffer";
-      } else if (encoding === "buffer") {
-        throw errors.unknownEncoding(encoding);
-      } else if (this.decodeStrings) {
-        chunk = buffers.Buffer.from(chunk, encoding as BufferEncoding);
-        encoding = "buffer";
-      }
+      if (encoding && encoding !== "buffer") validateEncoding(encoding);
+      chunk = ArrayBuffer.isView(chunk) ? asBuffer(chunk) : this.#fromText(chunk, (encoding ||= this.defaultEncoding));
+      if (typeof chunk !== "string") encoding = "buffer";
     }
     const { life } = this;
-    if (this.ending || life.destroyed) return this.#refuse(callback);
-
-    const size = this.objectMode ? 1 : chunk.length;
-    this.length += size;
+    if (this.stage !== OPEN || life.destroyed) return this.#refuse(callback);
+    const weight = this.weigh(chunk);
+    this.length += weight;
     this.pendingcb++;
-    if (this.writing || this.corked > 0 || life.errored || !life.constructed) {
-      this.#waiting.push({ chunk, encoding, callback });
-    } else {
-      this.#send(chunk, encoding, size, callback);
-    }
-    if (this.length < this.highWaterMark || this.length === 0) return life.healthy;
+    if (this.#ready() && !life.errored) this.#send(chunk, weight, encoding, callback);
+    else this.#backlog.push({ chunk, encoding, callback });
+    if (this.hasRoom) return life.healthy;
     this.needDrain = true;
     return false;
   }
 
+  uncork(): void {
+    if (this.corked > 0 && --this.corked === 0) this.#pump();
+  }
+
+  /** `refusal` is the error of a last chunk that was not accepted. */
+  end(callback: Callback | undefined, refusal: Error | undefined): void {
+    if (this.corked > 0) {
+      this.corked = 1;
+      this.#stream.uncork();
+    }
+    const ending = (this.#ending ??= new Ending(this));
+    if (!refusal && this.stage === OPEN && this.life.healthy) {
+      this.stage = ENDING;
+      ending.advance();
+    } else if (callback) {
+      refusal ??= this.#whyTooLate();
+    }
+    if (!callback) return;
+    const error = refusal ?? this.life.errored;
+    if (error) nextTick(callback, error);
+    else ending.whenSettled(callback);
+  }
+
+  /** The stream is being destroyed. */
+  abandon(): void {
+    if (this.#backlog.size > 0 || this.#ending?.awaited) nextTick(() => this.#rejectBacklog());
+  }
+
+  /** The callback that `_write` and `_writev` are given. A caller is never answered before `write` returns. */
+  readonly onwrite = (error?: unknown): void => {
+    if (!this.writing) return this.life.fail(errors.multipleCallback());
+    const { sync } = this;
+    const callback = this.#callback;
+    this.writing = false;
+    this.#callback = noCallback;
+    this.length -= this.#weight;
+    if (error) return this.#fail(error, callback, sync);
+    if (this.#backlog.size > 0) this.#pump();
+    if (sync) this.#owe(callback);
+    else this.#answer(callback, 1);
+  };
+
+  #fromText(chunk: unknown, encoding: string): Buffer | string {
+    if (typeof chunk !== "string") throw invalidChunk(chunk);
+    if (encoding === "buffer") throw errors.unknownEncoding(encoding);
+    return this.decodeStrings ? buffers.Buffer.from(chunk, encoding as BufferEncoding) : chunk;
+  }
+
   #refuse(callback: Callback): Error {
-    const error = this.ending ? errors.writeAfterEnd() : errors.destroyed("write");
+    const error = this.stage === OPEN ? errors.destroyed("write") : errors.writeAfterEnd();
     nextTick(callback, error);
     this.life.fail(error, true);
     return error;
   }
 
-  uncork(): void {
-    if (this.corked === 0) return;
-    this.corked--;
-    if (!this.writing) this.#flush();
+  #whyTooLate(): Error | undefined {
+    if (this.stage === FINISHED) return errors.alreadyFinished("end");
+    return this.life.destroyed ? errors.destroyed("end") : undefined;
   }
 
-  #begin(size: number, callback: Callback): void {
-    this.#size = size;
+  /** Whether `_write` can be given a chunk now. */
+  #ready(): boolean {
+    return !this.writing && this.corked === 0 && this.life.constructed && !this.life.destroyed;
+  }
+
+  /** Works off the backlog. Writes that complete at once go round this loop, and do not nest. */
+  #pump(): void {
+    if (this.#pumping) return;
+    this.#pumping = true;
+    const backlog = this.#backlog;
+    while (backlog.size > 0 && this.#ready()) {
+      if (backlog.size > 1 && this.#stream._writev) {
+        this.#sendBatch(backlog.shiftAll());
+      } else {
+        const { chunk, encoding, callback } = backlog.shift();
+        this.#send(chunk, this.weigh(chunk), encoding, callback);
+      }
+    }
+    this.#pumping = false;
+  }
+
+  #begin(weight: number, callback: Callback): void {
+    this.#weight = weight;
     this.#callback = callback;
     this.writing = this.sync = true;
   }
 
-  #send(chunk: unknown, encoding: string | undefined, size: number, callback: Callback): void {
-    this.#begin(size, callback);
-    if (this.life.destroyed) this.onwrite(errors.destroyed("write"));
-    else this.#stream._write(chunk, encoding, this.onwrite);
+  #send(chunk: unknown, weight: number, encoding: string | undefined, callback: Callback): void {
+    this.#begin(weight, callback);
+    this.#stream._write(chunk, encoding, this.onwrite);
     this.sync = false;
   }
 
-  /** Sends all that waits to `_writev`, as one write. */
-  #sendBatch(): void {
-    const writes = this.#waiting.shiftAll();
+  /** From here on, the batch counts as one write. */
+  #sendBatch(writes: Write[]): void {
     // Taken now, since `_writev` may change its argument.
     const callbacks = writes.map((write) => write.callback).filter((callback) => callback !== noCallback);
     const allBuffers = writes.every((write) => write.encoding === "buffer");
@@ -172,69 +238,29 @@ export class WritableState extends Side {
     this.sync = false;
   }
 
-  /** Sends what waits, for as long as `_write` completes at once. */
-  #flush(): void {
-    const waiting = this.#waiting;
-    if (waiting.size === 0 || this.#flushing || this.corked > 0) return;
-    if (this.life.destroyed || !this.life.constructed) return;
-    this.#flushing = true;
-    if (waiting.size > 1 && this.#stream._writev) {
-      this.#sendBatch();
-    } else {
-      while (waiting.size > 0 && !this.writing) {
-        const { chunk, encoding, callback } = waiting.shift();
-        this.#send(chunk, encoding, this.objectMode ? 1 : chunk.length, callback);
-      }
-    }
-    this.#flushing = false;
+  #drained(): boolean {
+    return this.needDrain && this.length === 0;
   }
 
-  /** The callback that `_write` and `_writev` are given. */
-  readonly onwrite = (error?: unknown): void => {
-    if (!this.writing) return this.life.fail(errors.multipleCallback());
-    const { sync } = this;
-    const callback = this.#callback;
-    this.writing = false;
-    this.#callback = noCallback;
-    this.length -= this.#size;
-    if (error) return this.#writeFailed(error, callback, sync);
-    this.#flush();
-    if (sync) this.#answerLater(callback);
-    else this.#answer(callback, 1);
-  };
-
-  #writeFailed(error: unknown, callback: Callback, sync: boolean): void {
-    this.life.record(error);
-    const report = () => {
+  /** A write that nobody waits to hear of needs no receipt. */
+  #owe(callback: Callback): void {
+    if (this.#receipt?.callback === callback) {
+      this.#receipt.count++;
+    } else if (callback === noCallback && !this.#drained() && !this.life.destroyed) {
       this.pendingcb--;
-      callback(error);
-      this.#rejectWaiting();
-      this.life.fail(error);
-    };
-    if (sync) nextTick(report);
-    else report();
-  }
-
-  /** A write's callback never runs before `write` returns. */
-  #answerLater(callback: Callback): void {
-    if (this.#run?.callback === callback) {
-      this.#run.count++;
-    } else if (callback !== noCallback || this.life.destroyed || (this.needDrain && this.length === 0)) {
-      nextTick(WritableState.#answerRun, this, (this.#run = { callback, count: 1 }));
+      this.#ending?.advance();
     } else {
-      this.pendingcb--;
-      this.#advance(true);
+      nextTick(WritableState.#redeem, this, (this.#receipt = { callback, count: 1 }));
     }
   }
 
-  static #answerRun(state: WritableState, run: Run): void {
-    state.#run = undefined;
-    state.#answer(run.callback, run.count);
+  static #redeem(state: WritableState, receipt: Receipt): void {
+    state.#receipt = undefined;
+    state.#answer(receipt.callback, receipt.count);
   }
 
   #answer(callback: Callback, count: number): void {
-    const { life } = this;
-    if (this.needDrain && this.length === 0 && !this.ending && !life.destroyed) {
+    if (this.#drained() && this.stage === OPEN && !this.life.destroyed) {
       this.needDrain = false;
       this.#stream.emit("drain");
     }
@@ -242,105 +268,46 @@ export class WritableState extends Side {
       this.pendingcb--;
       callback(null);
     }
-    if (life.destroyed) this.#rejectWaiting();
-    this.#advance(true);
+    if (this.life.destroyed) this.#rejectBacklog();
+    else this.#ending?.advance();
   }
 
-  /** The stream is being destroyed. */
-  abandon(): void {
-    if (this.#waiting.size > 0 || this.#endCallbacks) nextTick(() => this.#rejectWaiting());
-  }
-
-  /** Fails the queued writes and the callbacks of `end`, but not ahead of a write under way. */
-  #rejectWaiting(): void {
-    if (this.writing) return;
-    for (const { chunk, callback } of this.#waiting.shiftAll()) {
-      this.length -= this.objectMode ? 1 : chunk.length;
-      if (callback !== noCallback) callback(this.life.errored ?? errors.destroyed("write"));
-    }
-    if (this.#endCallbacks) this.#answerEnd(this.life.errored ?? errors.destroyed("end"));
-  }
-
-  /** `refusal` is the error of a last chunk that was not accepted. */
-  end(callback: Callback | undefined, refusal: Error | undefined): void {
-    const { life } = this;
-    if (this.corked > 0) {
-      this.corked = 1;
-      this.#stream.uncork();
-    }
-    const first = !refusal && !this.ending && life.healthy;
-    if (first) {
-      this.ending = true;
-      this.#advance(true);
-      this.ended = true;
-    }
-    if (!callback) return;
-    if (!first && this.finished) refusal ??= errors.alreadyFinished("end");
-    else if (!first && life.destroyed) refusal ??= errors.destroyed("end");
-    const error = refusal ?? life.errored;
-    if (error || this.finished) nextTick(callback, error);
-    else (this.#endCallbacks ??= []).push(callback);
-  }
-
-  #answerEnd(error: unknown): void {
-    const callbacks = this.#endCallbacks;
-    this.#endCallbacks = undefined;
-    callbacks?.forEach((callback) => callback(error));
-  }
-
-  #mayFinish(): boolean {
-    if (!this.ending || this.finished || this.writing || this.length > 0 || this.#waiting.size > 0) return false;
-    const { life } = this;
-    return life.constructed && life.healthy && !life.errorEmitted && !life.closeEmitted;
-  }
-
-  /** Takes the next step to "finish", if all is written. `later` puts the event in a tick of its own. */
-  #advance(later: boolean): void {
-    if (!this.#mayFinish()) return;
-    if (!this.prefinished && !this.finalCalled) {
-      this.finalCalled = true;
-      if (typeof this.#stream._final === "function") this.#callFinal();
-      else this.#prefinish();
-    }
-    if (this.pendingcb > 0) return;
-    this.pendingcb++;
-    if (!later) return this.#finish();
-    nextTick(() => (this.#mayFinish() ? this.#finish() : this.pendingcb--));
-  }
-
-  #callFinal(): void {
-    let returned = false;
-    const callback = (error: unknown) => {
-      if (this.prefinished) return this.life.fail(error ?? errors.multipleCallback());
+  /** Callers hear of an error in the order of their calls, and the stream's listeners last. */
+  #fail(error: unknown, callback: Callback, later: boolean): void {
+    this.life.record(error);
+    const report = () => {
       this.pendingcb--;
-      if (error) {
-        this.#answerEnd(error);
-        this.life.fail(error, !returned);
-      } else if (this.#mayFinish()) {
-        this.#prefinish();
-        this.pendingcb++;
-        nextTick(() => this.#finish());
-      }
-    };
-    this.pendingcb++;
-    try {
-      this.#stream._final(callback);
-    } catch (error) {
       callback(error);
+      this.#rejectBacklog();
+      this.life.fail(error);
+    };
+    if (later) nextTick(report);
+    else report();
+  }
+
+  /** Fails the waiting writes and the callbacks of `end`, but not ahead of a write under way. */
+  #rejectBacklog(): void {
+    if (this.writing) return;
+    const reason = (call: string) => this.life.errored ?? errors.destroyed(call);
+    for (const { chunk, callback } of this.#backlog.shiftAll()) {
+      this.length -= this.weigh(chunk);
+      this.pendingcb--;
+      if (callback !== noCallback) callback(reason("write"));
     }
-    returned = true;
+    if (this.#ending?.awaited) this.#ending.settle(reason("end"));
   }
+}
 
-  #prefinish(): void {
-    this.prefinished = true;
-    this.#stream.emit("prefinish");
-  }
+const MILESTONES = { ending: ENDING, ended: ENDING, finalCalled: FINALIZING, prefinished: SEALED, finished: FINISHED };
 
-  #finish(): void {
-    this.pendingcb--;
-    this.finished = true;
-    this.#answerEnd(null);
-    this.#stream.emit("finish");
-    this.life.sideDone();
-  }
+for (const [name, stage] of Object.entries(MILESTONES)) {
+  Object.defineProperty(WritableState.prototype, name, {
+    get(this: WritableState) {
+      return this.stage >= stage;
+    },
+    set(this: WritableState, reached: boolean) {
+      this.stage = reached ? Math.max(this.stage, stage) : Math.min(this.stage, stage - 1);
+    },
+    configurable: true,
+  });
 }
