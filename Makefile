@@ -4,7 +4,7 @@ WEFT := $(or $(CARGO_TARGET_DIR),target)/release/weft
 # Another cfg means other artefacts, so the models have a target directory of their own.
 LOOM := RUSTFLAGS="--cfg loom" cargo test $(CARGO_FLAGS) --target-dir target/loom --package weft_sync --test models
 
-.PHONY: run build v8 test test-rust test-tools test-redis loom mutations soak bench lint lint-js lint-python lint-rust
+.PHONY: run build v8 test test-rust test-tools test-redis loom mutations soak valgrind bench lint lint-js lint-python lint-rust
 
 run: build
 	$(WEFT) examples/mandelbrot.mjs
@@ -45,6 +45,9 @@ mutations: loom
 soak: build
 	$(WEFT) --expose-gc tests/soak/run.mjs $(or $(ARGS),1200)
 	$(WEFT) tests/soak/scale.mjs
+
+valgrind: build
+	tests/valgrind/run.sh $(WEFT)
 
 # For options: make bench ARGS=--help
 bench: build
