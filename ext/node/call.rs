@@ -53,6 +53,7 @@ impl Args<'_, '_, '_> {
     pub fn with_bytes<T>(&self, index: usize, use_them: impl FnOnce(&[u8]) -> T) -> T {
         match self.view(index) {
             // SAFETY: no JavaScript runs on this thread meanwhile, and shared memory never shrinks.
+            // Another thread may still write it, so no caller may count on a byte that it has checked.
             Some(memory) => use_them(unsafe { &*memory }),
             None => use_them(self.text(index).as_bytes()),
         }
