@@ -63,9 +63,13 @@ struct Check {
 
 fn main() {
     process::own(|| {
-        // Node's one pair of short options, of which clap would take the second for the value of the first.
         let mut words: Vec<_> = std::env::args_os().map(|word| word.to_string_lossy().into_owned()).collect();
-        words.get_mut(1).filter(|word| *word == "-pe").map(String::pop);
+        // Node's other spellings of `-p`, in which clap would take the `e` for the code.
+        match words.get(1..).unwrap_or_default() {
+            [first, ..] if first == "-pe" => words[1] = "-p".into(),
+            [first, second, ..] if first == "-p" && second == "-e" => drop(words.remove(2)),
+            _ => {}
+        }
         match Cli::try_parse_from(&words) {
             Ok(Cli { command: Some(tool), .. }) => use_tool(tool, &words[2..]),
             Ok(cli) => run(cli, &words),

@@ -23,6 +23,9 @@ pub fn own(main: impl FnOnce() -> io::Result<i32>) -> ! {
     extern "C" fn ignore(_: libc::c_int) {}
     // SAFETY: the handler does nothing.
     unsafe { libc::signal(libc::SIGXFSZ, ignore as *const () as libc::sighandler_t) };
+    // What the process inherited beyond the standard three is kept from its children, as all that it opens is.
+    // SAFETY: it takes no pointer, and with this flag closes nothing.
+    unsafe { libc::syscall(libc::SYS_close_range, 3, u32::MAX, libc::CLOSE_RANGE_CLOEXEC) };
     let code = main().unwrap_or_else(|error| {
         eprintln!("weft: {error}");
         1

@@ -8,7 +8,7 @@ use weft_base::builtins::{self, Builtin, Mode};
 use weft_clone::message::Packet;
 use weft_clone::rust;
 use weft_event_loop::detached::HELPERS;
-use weft_event_loop::{Blueprint, Family, Limits, blocking};
+use weft_event_loop::{Blueprint, Family, Limits, Stage, blocking};
 use weft_host::{Host, Op, Services};
 
 use crate::{Arguments, JsError, PoolBuilder, Result, Running, Script, extensions};
@@ -28,7 +28,12 @@ pub(crate) fn initialize() {
             weft_clone::configure(isolate);
             weft_loader::configure(isolate);
         },
-        attend: weft_diagnose::attend,
+        attend: |stage, scope| {
+            if let Stage::Booted = stage {
+                weft_clone::calibrate(scope);
+            }
+            weft_diagnose::attend(stage, scope);
+        },
     });
 }
 

@@ -53,6 +53,8 @@ fn main() {
         assert!(runtime.run(Script::source(BUSY)).unwrap_err().to_string().contains("the end"));
         let pool = runtime.pool("tests/fixtures/embedding/tasks.mjs").timeout(Duration::from_secs(60)).start().unwrap();
         pool.call::<()>("fail", ()).wait().unwrap_err();
+        // No isolate was left in between, so V8 has made its constants anew, elsewhere.
+        assert_eq!(pool.call::<[bool; 2]>("echo", ([true, false],)).wait().unwrap(), [true, false]);
         let running = runtime.spawn(Script::source("setInterval(() => {})")).unwrap();
         assert!(!wefts_threads().is_empty());
         drop((runtime, pool, running));

@@ -1,4 +1,4 @@
-/** One value of each type that `heap.rs` reads, in the order of its `Kind`, and then the other constants. */
+/** One value of each type that `heap/mod.rs` reads, in the order of its `Kind`, and then the other constants. */
 export function layoutSamples(): unknown[] {
   const holey = [{}, {}];
   delete holey[0];

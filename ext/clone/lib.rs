@@ -24,7 +24,7 @@ pub use outbox::is_opaque;
 
 use deno_core::v8;
 use weft_base::hot::HotOp;
-use weft_base::hot_op;
+use weft_base::{hooks, hot_op};
 
 /// Where this crate's TypeScript is.
 pub const SOURCES: &str = env!("CARGO_MANIFEST_DIR");
@@ -68,4 +68,10 @@ pub fn configure(isolate: &mut v8::Isolate) {
         text::forget_recent();
     }
     isolate.add_gc_prologue_callback(forget, std::ptr::null_mut(), v8::GCType::kGCTypeMarkSweepCompact);
+}
+
+/// Learns how this isolate lays out its values. Call it before any program runs.
+pub fn calibrate(scope: &mut v8::PinScope) {
+    let samples = hooks::call(scope, "layoutSamples", &[]).and_then(|samples| samples.try_cast().ok());
+    samples.and_then(|samples| outbox::elements(scope, samples)?.try_into().ok()).map(heap::calibrate);
 }

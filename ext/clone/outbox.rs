@@ -119,14 +119,11 @@ pub fn op_forbid_detaching(scope: &mut v8::PinScope, value: v8::Local<v8::Value>
     }
 }
 
-fn elements<'s>(scope: &v8::PinScope<'s, '_>, array: v8::Local<v8::Array>) -> Option<Vec<Local<'s>>> {
+pub fn elements<'s>(scope: &v8::PinScope<'s, '_>, array: v8::Local<v8::Array>) -> Option<Vec<Local<'s>>> {
     (0..array.length()).map(|index| array.get_index(scope, index)).collect()
 }
 
 fn pack<'s>(scope: &mut v8::PinScope<'s, '_>, value: Local<'s>, transfer: v8::Local<'s, v8::Array>) -> Option<Message> {
-    if !heap::is_calibrated() {
-        heap::calibrate(&elements(scope, hooks::call(scope, "layoutSamples", &[])?.try_cast().ok()?)?);
-    }
     let transferred = elements(scope, transfer)?;
     let mut message = Message::default();
     let attached = match encode_into(scope, &mut message, value, &transferred) {

@@ -18,6 +18,7 @@ import defer * as events from "../node/events.ts";
 import defer * as fs from "../node/fs.ts";
 import defer * as fsPromises from "../node/fs/promises.ts";
 import defer * as http from "../node/http.ts";
+import defer * as http2 from "../node/http2.ts";
 import defer * as https from "../node/https.ts";
 import defer * as module from "../node/module.ts";
 import defer * as net from "../node/net.ts";
@@ -72,6 +73,7 @@ const registry: Record<string, (() => object) | null> = {
   "node:fs": () => fs.default,
   "node:fs/promises": () => fsPromises.default,
   "node:http": () => http.default,
+  "node:http2": () => http2.default,
   "node:https": () => https.default,
   "node:module": () => module.default,
   "node:net": () => net.default,
@@ -108,7 +110,7 @@ const registry: Record<string, (() => object) | null> = {
   "weft:sync": () => sync.default,
 };
 
-const LACKING = `domain http2 inspector inspector/promises punycode
+const LACKING = `domain inspector inspector/promises punycode
 repl sea sqlite test/reporters trace_events wasi`;
 for (const name of LACKING.split(/\s/)) registry[`node:${name}`] = null;
 Object.setPrototypeOf(registry, null);

@@ -58,24 +58,23 @@ fn run<E: Element>(kernel: &str, array: v8::Local<v8::TypedArray>) -> Result<f64
     Ok(blocking::BRIEF.pool()?.install(compute))
 }
 
-/// `class` is the name of the array's type, which `parallel.ts` has checked.
+/// `parallel.ts` has checked that the kernel takes this type of array.
 #[op2(reentrant)]
 fn op_kernel<'s>(
     scope: &mut v8::PinScope<'s, '_>,
     #[string] kernel: String,
-    #[string] class: &str,
     array: v8::Local<v8::TypedArray>,
 ) -> v8::Local<'s, v8::Value> {
-    let run = match class {
-        "Int8Array" => run::<i8>,
-        "Uint16Array" => run::<u16>,
-        "Int16Array" => run::<i16>,
-        "Uint32Array" => run::<u32>,
-        "Int32Array" => run::<i32>,
-        "BigUint64Array" => run::<u64>,
-        "BigInt64Array" => run::<i64>,
-        "Float32Array" => run::<f32>,
-        "Float64Array" => run::<f64>,
+    let run = match array {
+        _ if array.is_int8_array() => run::<i8>,
+        _ if array.is_uint16_array() => run::<u16>,
+        _ if array.is_int16_array() => run::<i16>,
+        _ if array.is_uint32_array() => run::<u32>,
+        _ if array.is_int32_array() => run::<i32>,
+        _ if array.is_big_uint64_array() => run::<u64>,
+        _ if array.is_big_int64_array() => run::<i64>,
+        _ if array.is_float32_array() => run::<f32>,
+        _ if array.is_float64_array() => run::<f64>,
         _ => run::<u8>,
     };
     settle(scope, run(&kernel, array).map(deno_core::convert::Number))

@@ -1,5 +1,5 @@
 declare module "ext:ops" {
-  export function op_kernel(kernel: "sort" | "sum" | "scan", type: string, array: ArrayBufferView): number;
+  export function op_kernel(kernel: "sort" | "sum" | "scan", array: ArrayBufferView): number;
 
   export function op_function_intern(recipe: string): number;
   export function op_function_lookup(number: number): string;

@@ -20,7 +20,7 @@ const typeOf = Object.getOwnPropertyDescriptor(Object.getPrototypeOf(Uint8Array.
 function kernel(name: "sort" | "sum" | "scan", array: ArrayBufferView, accepted: string[]): number {
   const type = typeOf.call(array);
   if (!accepted.includes(type)) throw invalidArgType("array", accepted, array);
-  return op_kernel(name, type, array);
+  return op_kernel(name, array);
 }
 
 /** Runs the job on every worker. Fails only when all have stopped, so that none is still writing. */

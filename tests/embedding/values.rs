@@ -98,7 +98,7 @@ fn read<T: DeserializeOwned>(pool: &Pool, expression: &str) -> weft::Result<T> {
 #[test]
 fn rust_reads_what_javascript_usually_returns() {
     fn check<T: DeserializeOwned + PartialEq + Debug>(pool: &Pool, expression: &str, expected: T) {
-        assert_eq!(read::<T>(pool, expression).unwrap(), expected, "{expression}");
+        assert_eq!(read::<T>(pool, expression).expect(expression), expected, "{expression}");
     }
     #[derive(Deserialize, PartialEq, Debug)]
     struct Some {

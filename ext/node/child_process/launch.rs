@@ -6,7 +6,6 @@ use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
 use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
-use std::sync::Once;
 
 use deno_core::serde::Deserialize;
 use nix::errno::Errno;
@@ -66,7 +65,6 @@ impl Request {
     }
 
     pub fn launch(&self, theirs: Ends) -> io::Result<Child> {
-        keep_inherited_descriptors();
         let mut command = Command::new(self.program());
         if let Some((name, args)) = self.args.split_first() {
             command.arg0(name).args(args);
@@ -126,11 +124,4 @@ impl Request {
             .find(|file| nix::unistd::access(file, nix::unistd::AccessFlags::X_OK).is_ok() && file.is_file())
             .unwrap_or_else(|| self.file.clone().into())
     }
-}
-
-/// Keeps from children what this process inherited beyond the standard three. All that it opens is kept so already.
-fn keep_inherited_descriptors() {
-    static ONCE: Once = Once::new();
-    // SAFETY: it takes no pointer, and with this flag closes nothing.
-    ONCE.call_once(|| unsafe { _ = libc::syscall(libc::SYS_close_range, 3, u32::MAX, libc::CLOSE_RANGE_CLOEXEC) });
 }

@@ -113,6 +113,8 @@ pub fn op_interruptible<'s>(
     if let Some(queue) = scope.get_current_context().get_microtask_queue() {
         put_back(scope, queue, microtasks);
     }
+    // Or a second strike would take the clean-up for the task's own code.
+    scope.set_continuation_preserved_embedder_data(v8::undefined(scope).into());
     sync::desert_blocking_waits();
     hooks::call(scope, "taskInterrupted", &[v8::Number::new(scope, serial as f64).into()])
 }

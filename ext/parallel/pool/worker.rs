@@ -29,6 +29,8 @@ struct Worker {
     running: Slab<(Address, Option<Arc<Control>>)>,
     submitters: FxHashMap<u32, Arc<ReplyPort>>,
     waker: Option<Waker>,
+    /// It last found no task, so it may still be listed as idle.
+    has_waited: bool,
     deferring_since: Option<Duration>,
 }
 
@@ -48,6 +50,7 @@ pub fn take_seat(pool: Arc<Pool>, seat: Seat<Task>) {
         running: Slab::new(),
         submitters: FxHashMap::default(),
         waker: None,
+        has_waited: false,
         deferring_since: None,
     }));
 }
@@ -108,11 +111,14 @@ impl Worker {
             return None;
         }
         let scheduler = &self.pool.scheduler;
-        scheduler.take(&self.seat).or_else(|| {
+        // Only `take_or_wait` unlists a worker, and a busy one must not get the wake-up of one that sleeps.
+        let task = if self.has_waited { None } else { scheduler.take(&self.seat) }.or_else(|| {
             // A task that is awaiting may resume at any moment, and keep the thread for long.
             let promptness = if self.running.is_empty() { Promptness::Prompt } else { Promptness::Distracted };
             scheduler.take_or_wait(&self.seat, self.waker.get_or_insert_with(|| Waker::new(token)), promptness)
-        })
+        });
+        self.has_waited = task.is_none();
+        task
     }
 
     #[inline]

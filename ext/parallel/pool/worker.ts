@@ -72,13 +72,30 @@ function finish(slot: number, task: Cancellable | undefined, how: number, value:
   ops.finish(slot, how);
 }
 
+/** Ends a task whose code will never run again. */
+function discard(task: Cancellable): void {
+  for (const letGo of task.holdings.values()) letGo();
+  finish(task.slot, task, RETURNED, undefined);
+}
+
+/** Is told of each task whose promise was collected unsettled. Once cancelled, such a task would stay for ever. */
+const stranded = new FinalizationRegistry<Cancellable>((task) => {
+  // Look again after the next collection.
+  if (task.abortion() === 0) return stranded.register({}, task);
+  awaiting--;
+  discard(task);
+});
+
 async function finishLater(slot: number, task: Cancellable | undefined, result: unknown): Promise<void> {
   awaiting++;
   try {
-    finish(slot, task, RETURNED, await result);
+    const promise = Promise.resolve(result);
+    if (task !== undefined) stranded.register(promise, task, task);
+    finish(slot, task, RETURNED, await promise);
   } catch (error) {
     finish(slot, task, THREW, error);
   } finally {
+    if (task !== undefined) stranded.unregister(task);
     awaiting--;
   }
 }
@@ -92,6 +109,12 @@ async function callWhenLoaded(fn: Promise<Task>, args: unknown[]): Promise<unkno
   return loaded(...args);
 }
 
+function perform(slot: number, task: Cancellable | undefined, fn: Task | Promise<Task>, args: unknown[]): void {
+  const result: any = typeof fn === "function" ? Reflect.apply(fn, undefined, args) : callWhenLoaded(fn, args);
+  if (typeof result?.then === "function") void finishLater(slot, task, result);
+  else finish(slot, task, RETURNED, result);
+}
+
 function start(taken: number): void {
   const number = Math.floor(taken / (8 * SLOTS));
   const slot = (taken >> 3) & (SLOTS - 1);
@@ -101,14 +124,12 @@ function start(taken: number): void {
     // Before the task's context, as interrupting a module that is loading would spoil it for all tasks.
     const fn = functionOf(number);
     probes.task?.(typeof fn === "function" && fn.name && fn.name !== "default" ? `task ${fn.name}` : "task");
-    if (task !== undefined) {
-      callbacks.invoke = op_interruptible;
-      cancellables.set(task.serial, task);
-      setAsyncContext(contextOf(task, task.serial));
-    }
-    const result = typeof fn === "function" ? callbacks.invoke(fn, undefined, args) : callWhenLoaded(fn, args);
-    if (typeof result?.then === "function") void finishLater(slot, task, result);
-    else finish(slot, task, RETURNED, result);
+    if (task === undefined) return perform(slot, task, fn, args);
+    callbacks.invoke = op_interruptible;
+    cancellables.set(task.serial, task);
+    setAsyncContext(contextOf(task, task.serial));
+    // Cloning the result is inside, as a getter is the task's code too.
+    callbacks.invoke(perform, undefined, [slot, task, fn, args]);
   } catch (error) {
     finish(slot, task, THREW, error);
   }
@@ -136,10 +157,10 @@ function work(): void {
 }
 
 hooks.taskInterrupted = (serial: number) => {
+  // The interruption may have unwound `work` too, before it had arranged to run again.
+  ops.takeLater(token);
   const task = cancellables.get(serial);
-  if (task === undefined) return;
-  for (const letGo of task.holdings.values()) letGo();
-  finish(task.slot, task, RETURNED, undefined);
+  if (task !== undefined) discard(task);
 };
 
 /** Serves until the pool stops this thread. */

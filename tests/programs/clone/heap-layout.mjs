@@ -1,4 +1,4 @@
-// The fast path reads each of these from V8's heap. This fails on a V8 that `heap.rs` does not know.
+// The fast path reads each of these from V8's heap. This fails on a V8 that `heap/mod.rs` does not know.
 import assert from "node:assert/strict";
 import { cloneByV8, describe } from "./fixtures/values.mjs";
 

@@ -14,11 +14,17 @@
 //!   any other version of V8, which sends every message to V8's serializer and fails
 //!   `tests/programs/clone/heap-layout.mjs`.
 
+mod object;
+mod text;
+
+use std::cell::OnceCell;
 use std::marker::PhantomData;
 use std::slice;
-use std::sync::OnceLock;
 
 use deno_core::v8;
+
+pub use object::{Fields, Key, Object};
+pub use text::{Chars, Text};
 
 use crate::format::Constant;
 
@@ -74,11 +80,6 @@ const FIRST_TYPED_ARRAY: u8 = 18;
 /// The kind of view after those of the typed arrays.
 const DATA_VIEW: u8 = 12;
 
-// Bits of a property's details.
-const ACCESSOR: usize = 1;
-const NOT_ENUMERABLE: usize = 1 << 3;
-const IN_DESCRIPTOR: usize = 1 << 5;
-
 /// The samples of `layout_samples.ts`, in order.
 #[derive(Clone, Copy)]
 enum Kind {
@@ -101,35 +102,38 @@ const KINDS: usize = Kind::Constant as usize + 1;
 pub struct Layout {
     /// The instance type of each [`Kind`].
     types: [u16; KINDS],
-    /// By [`Constant`]. All are in the read-only heap, which every isolate shares.
+    /// By [`Constant`]. They are in the read-only heap, which V8 makes anew once the last isolate has gone.
     constants: [usize; 5],
     deleted_entry: usize,
+    of_one_thread: PhantomData<*const ()>,
 }
 
-static LAYOUT: OnceLock<Option<Layout>> = OnceLock::new();
+thread_local! {
+    static LAYOUT: OnceCell<Layout> = const { OnceCell::new() };
+}
 
-/// `None` before [`calibrate`], and ever after on a V8 that this file was not checked against.
+/// `None` on a V8 that this module was not checked against.
 #[inline]
 pub fn layout() -> Option<&'static Layout> {
-    LAYOUT.get()?.as_ref()
+    // SAFETY: the cell has no destructor and is never reset, and a reference to a layout cannot leave its thread.
+    LAYOUT.with(|layout| layout.get().map(|layout| unsafe { &*std::ptr::from_ref(layout) }))
 }
 
-pub fn is_calibrated() -> bool {
-    LAYOUT.get().is_some()
-}
-
-/// `samples` are those of `layout_samples.ts`.
-pub fn calibrate(samples: &[v8::Local<v8::Value>]) {
-    LAYOUT.get_or_init(|| {
-        // No call into V8 follows, so the addresses hold.
-        let samples: [_; KINDS + 3] = <[_; _]>::try_from(samples).ok()?.map(Raw::of);
-        let [holey, set, .., undefined, null, no, yes] = samples;
-        v8::VERSION_STRING.starts_with(CHECKED_VERSION).then(|| Layout {
-            types: std::array::from_fn(|kind| samples[kind].instance_type()),
-            constants: [undefined, null, no, yes, holey.field(OBJECT_ELEMENTS).items()[0]].map(Raw::address),
-            deleted_entry: set.table(2).1[0].0,
-        })
-    });
+/// `samples` are those of `layout_samples.ts`, made before any program could have replaced their classes.
+pub fn calibrate(samples: [v8::Local<v8::Value>; KINDS + 3]) {
+    if !v8::VERSION_STRING.starts_with(CHECKED_VERSION) {
+        return;
+    }
+    // No call into V8 follows, so the addresses hold.
+    let samples = samples.map(Raw::of);
+    let [holey, set, .., undefined, null, no, yes] = samples;
+    let layout = Layout {
+        types: std::array::from_fn(|kind| samples[kind].instance_type()),
+        constants: [undefined, null, no, yes, holey.field(OBJECT_ELEMENTS).items()[0]].map(Raw::address),
+        deleted_entry: set.table(2).1[0].0,
+        of_one_thread: PhantomData,
+    };
+    LAYOUT.with(|own| _ = own.set(layout));
 }
 
 /// Whether two handles hold one object. For strings, `==` would compare the contents.
@@ -368,8 +372,7 @@ impl<'h> Heap<'h> {
         raw.read::<usize>(TYPED_ARRAY_EXTERNAL).wrapping_add(raw.read(TYPED_ARRAY_BASE))
     }
 
-    /// Overwrites a typed array that is all of its buffer with the start of `source`. Unlike V8's
-    /// API, this leaves the bytes of a small one on the heap.
+    /// Overwrites a typed array that is all of its buffer with the start of `source`.
     pub fn fill(self, target: Raw<'h>, source: &[u8]) {
         if let Value::View(View { whole: Some(_), length, .. }) = self.inspect(target)
             && let Some(source) = source.get(..length)
@@ -474,199 +477,5 @@ impl<'h, const WIDTH: usize> Entries<'h, WIDTH> {
     pub fn iter(self) -> impl Iterator<Item = &'h [Raw<'h>]> {
         let live = self.1.1.chunks_exact(WIDTH).filter(move |entry| entry[0].0 != self.0.0.deleted_entry);
         live.map(|entry| &entry[..WIDTH - 1])
-    }
-}
-
-/// Where the objects of one hidden class keep their fields: a run of words inside the object, and
-/// then a run in its array of properties. Each is a first word and a count.
-#[derive(Clone, Copy)]
-pub struct Fields([(u8, u8); 2]);
-
-impl Fields {
-    pub const NONE: Self = Self([(0, 0); 2]);
-}
-
-#[derive(Clone, Copy)]
-pub enum Key<'h> {
-    Index(u32),
-    Name(Text<'h>),
-}
-
-/// An ordinary object. Its methods return `None` if it has an enumerable accessor, or is marked as a
-/// platform object.
-#[derive(Clone, Copy)]
-pub struct Object<'h>(Heap<'h>, Raw<'h>);
-
-impl<'h> Object<'h> {
-    #[inline(always)]
-    pub fn raw(self) -> Raw<'h> {
-        self.1
-    }
-
-    /// Whether the hidden class describes all of its properties.
-    #[inline(always)]
-    pub fn is_described(self) -> bool {
-        self.1.described().is_some() && self.1.field(OBJECT_ELEMENTS).read::<u32>(ARRAY_CAPACITY) == 0
-    }
-
-    /// # Safety
-    /// `fields` must be from an object of the same hidden class.
-    #[inline(always)]
-    pub unsafe fn values(self, Fields([inside, outside]): Fields) -> [&'h [Raw<'h>]; 2] {
-        let run = |holder: Raw<'h>, (first, count): (u8, u8)| holder.slice(usize::from(first) * 8, count.into());
-        [run(self.1, inside), if outside.1 == 0 { &[] } else { run(self.1.field(OBJECT_PROPERTIES), outside) }]
-    }
-
-    /// `Some(None)` for a property that cloning passes over.
-    fn name(self, key: Raw<'h>, details: usize) -> Option<Option<Text<'h>>> {
-        if key.instance_type() >= FIRST_NON_STRING {
-            let description = self.0.inspect(key.field(SYMBOL_DESCRIPTION));
-            let marked = matches!(description, Value::String(text) if text.latin1() == Some(b"weft.platformType"));
-            return (!marked).then_some(None);
-        }
-        if details & NOT_ENUMERABLE != 0 { Some(None) } else { (details & ACCESSOR == 0).then_some(Some(Text(key))) }
-    }
-
-    /// Lists the enumerable properties that the hidden class describes: the name, whether the field is
-    /// inside the object, and which word it is.
-    fn each_field(self, mut add: impl FnMut(Text<'h>, bool, usize) -> Option<()>) -> Option<()> {
-        let descriptors = self.1.class().field(MAP_DESCRIPTORS);
-        for &[key, details, _] in descriptors.slice::<[Raw; 3]>(DESCRIPTOR_ENTRIES, self.1.described()?) {
-            let details = details.count();
-            if let Some(name) = self.name(key, details)? {
-                (details & IN_DESCRIPTOR == 0).then(|| add(name, details & 1 << 30 != 0, details >> 19 & 0x7ff))??;
-            }
-        }
-        Some(())
-    }
-
-    /// The names of the fields, and where they are. Also `None` if a field that cloning passes over
-    /// lies between two that it does not.
-    pub fn fields(self) -> Option<(Vec<Text<'h>>, Fields)> {
-        let (mut names, mut runs) = (Vec::new(), Fields::NONE.0);
-        self.each_field(|name, inside, word| {
-            let in_order = !inside || runs[1].1 == 0;
-            let (first, count) = &mut runs[usize::from(!inside)];
-            if *count == 0 {
-                *first = word.try_into().ok()?;
-            }
-            names.push(name);
-            *count = count.checked_add(1)?;
-            (in_order && word + 1 == usize::from(*first) + usize::from(*count)).then_some(())
-        })?;
-        Some((names, Fields(runs)))
-    }
-
-    /// Appends all enumerable properties, in order but for the indices, which sort themselves.
-    pub fn properties(self, list: &mut Vec<(Key<'h>, Raw<'h>)>) -> Option<()> {
-        let elements = self.1.field(OBJECT_ELEMENTS);
-        match self.1.elements_kind() {
-            DICTIONARY_ELEMENTS => {
-                for &[key, value, details] in self.dictionary(elements, 4) {
-                    let index = match self.0.glance(key) {
-                        Glance::Integer(index) => index as u32,
-                        Glance::Number(index) => index as u32,
-                        _ => return None,
-                    };
-                    if details.count() & NOT_ENUMERABLE == 0 {
-                        (details.count() & ACCESSOR == 0).then(|| list.push((Key::Index(index), value)))?;
-                    }
-                }
-            }
-            PACKED_DOUBLES | HOLEY_DOUBLES => return None,
-            ..=LAST_FAST_ELEMENTS => {
-                let present = (0..).zip(elements.items()).filter(|(_, value)| !self.0.is_hole(**value));
-                list.extend(present.map(|(index, &value)| (Key::Index(index), value)));
-            }
-            _ => return None,
-        }
-        if self.1.described().is_some() {
-            return self.each_field(|name, inside, word| {
-                let holder = if inside { self.1 } else { self.1.field(OBJECT_PROPERTIES) };
-                list.push((Key::Name(name), holder.field(word * 8)));
-                Some(())
-            });
-        }
-        let mut entries: Vec<_> = self.dictionary(self.1.field(OBJECT_PROPERTIES), 6).collect();
-        entries.sort_unstable_by_key(|[.., details]| details.count() >> 8);
-        for &[key, value, details] in entries {
-            list.extend(self.name(key, details.count())?.map(|name| (Key::Name(name), value)));
-        }
-        Some(())
-    }
-
-    /// The key, value and details of each entry of a hash table with a header of this many words.
-    fn dictionary(self, table: Raw<'h>, header: usize) -> impl Iterator<Item = &'h [Raw<'h>; 3]> {
-        let entries = table.items()[header..].as_chunks::<3>().0.iter();
-        entries.filter(move |[key, ..]| !self.0.is(*key, Constant::Undefined) && !self.0.is_hole(*key))
-    }
-}
-
-#[derive(Clone, Copy)]
-pub enum Chars<'h> {
-    Latin1(&'h [u8]),
-    Utf16(&'h [u16]),
-}
-
-/// A string, in any of V8's representations.
-#[derive(Clone, Copy)]
-pub struct Text<'h>(Raw<'h>);
-
-impl<'h> Text<'h> {
-    #[inline(always)]
-    pub fn raw(self) -> Raw<'h> {
-        self.0
-    }
-
-    #[inline(always)]
-    pub fn length(self) -> usize {
-        self.0.read::<u32>(STRING_LENGTH) as usize
-    }
-
-    #[inline(always)]
-    pub fn is_latin1(self) -> bool {
-        self.0.instance_type() & ONE_BYTE != 0
-    }
-
-    /// The characters of the commonest kind of string.
-    #[inline(always)]
-    pub fn latin1(self) -> Option<&'h [u8]> {
-        (self.0.instance_type() & 0xf == ONE_BYTE | SEQUENTIAL).then(|| self.0.slice(STRING_FIRST, self.length()))
-    }
-
-    /// Lists the runs of characters that make up the string. `rope` is scratch space.
-    pub fn pieces(self, rope: &mut Vec<Self>, mut add: impl FnMut(Chars<'h>)) -> Option<()> {
-        rope.clear();
-        let mut next = Some(self);
-        while let Some(text) = next {
-            if text.0.instance_type() & 7 == CONS {
-                rope.push(Self(text.0.field(STRING_SECOND)));
-                next = Some(Self(text.0.field(STRING_FIRST)));
-            } else {
-                add(text.flat(0, text.length())?);
-                next = rope.pop();
-            }
-        }
-        Some(())
-    }
-
-    fn flat(self, start: usize, length: usize) -> Option<Chars<'h>> {
-        let raw = self.0;
-        let instance_type = raw.instance_type();
-        let data = match instance_type & 7 {
-            SEQUENTIAL => raw.pointer::<u8>(STRING_FIRST),
-            EXTERNAL if instance_type & UNCACHED_EXTERNAL == 0 && length > 0 => raw.read(STRING_SECOND),
-            SLICED => return Self(raw.field(STRING_FIRST)).flat(start + raw.field(STRING_SECOND).count(), length),
-            THIN => return Self(raw.field(STRING_FIRST)).flat(start, length),
-            _ => return None,
-        };
-        // SAFETY: these are the string's own characters, and a slice lies within its parent.
-        Some(unsafe {
-            if self.is_latin1() {
-                Chars::Latin1(slice::from_raw_parts(data.add(start), length))
-            } else {
-                Chars::Utf16(slice::from_raw_parts(data.cast::<u16>().add(start), length))
-            }
-        })
     }
 }
