@@ -13,6 +13,7 @@ const QUEUE = "primes";
 /** How many numbers a job searches. */
 const SPAN = 100_000;
 
+/** @param {number} start @param {number} end */
 function countPrimes(start, end) {
   let count = 0;
   for (let n = Math.max(start, 2); n < end; n++) {
@@ -23,6 +24,7 @@ function countPrimes(start, end) {
   return count;
 }
 
+/** @param {{ host: string, port: number }} connection */
 async function work(connection) {
   // The loop stays free to renew the locks however long a job takes, so they can be short.
   const worker = new Worker(QUEUE, ({ data }) => pool.run(countPrimes, [data.start, data.end]), {
@@ -40,6 +42,7 @@ async function work(connection) {
   console.log(`${worker.opts.name} is working on ${worker.concurrency} cores`);
 }
 
+/** @param {{ host: string, port: number }} connection @param {number} count */
 async function submit(connection, count) {
   const queue = new Queue(QUEUE, { connection }).setMaxListeners(0);
   const events = new QueueEvents(QUEUE, { connection, lastEventId: "0" });

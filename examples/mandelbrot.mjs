@@ -8,7 +8,7 @@ import assert from "node:assert";
 import { once } from "node:events";
 import { writeFileSync } from "node:fs";
 import { availableParallelism } from "node:os";
-import { Worker, isMainThread, parentPort } from "node:worker_threads";
+import { Worker, parentPort } from "node:worker_threads";
 import { encodePng } from "./lib/png.mjs";
 
 const VIEW = { x: -0.7453, y: 0.1127, width: 0.009 }; // A spiral in the Seahorse Valley.
@@ -16,6 +16,7 @@ const MAX_STEPS = 3000;
 
 // 1. The work. A point is in the set if z -> z² + c never escapes. The others are coloured by how soon it does.
 
+/** @param {number} cx @param {number} cy */
 function stepsToEscape(cx, cy) {
   for (let step = 0, x = 0, y = 0; step < MAX_STEPS; step++) {
     const squared = x * x + y * y;
@@ -27,6 +28,7 @@ function stepsToEscape(cx, cy) {
   return Infinity;
 }
 
+/** @param {Picture} picture @param {number} row */
 function renderRow({ width, height, pixels }, row) {
   const scale = VIEW.width / width;
   for (let column = 0; column < width; column++) {
@@ -41,6 +43,9 @@ function renderRow({ width, height, pixels }, row) {
 // 2. The memory. Posting an object copies it, but a SharedArrayBuffer inside is shared: every thread that gets
 //    this picture writes to the same pixels, and counts with the same `nextRow`.
 
+/** @typedef {ReturnType<typeof blankPicture>} Picture */
+
+/** @param {number} width */
 function blankPicture(width) {
   const height = Math.ceil((width * 2) / 3);
   const pixels = new Uint8Array(new SharedArrayBuffer(width * height * 3));
@@ -50,6 +55,7 @@ function blankPicture(width) {
 // 3. The sharing out. Some rows cost far more than others, so equal shares would leave cores idle. Instead each
 //    thread claims a row whenever it is free. Atomics.add gives no two threads the same one, so no lock is needed.
 
+/** @param {Picture} picture */
 function render(picture) {
   for (let row; (row = Atomics.add(picture.nextRow, 0, 1)) < picture.height;) renderRow(picture, row);
 }
@@ -57,13 +63,15 @@ function render(picture) {
 // 4. The threads. A worker renders until no row is left, then says so. Once its message has arrived, so has
 //    everything that it wrote.
 
-function serve() {
-  parentPort.once("message", (picture) => {
+/** @param {import("node:worker_threads").MessagePort} parent */
+function serve(parent) {
+  parent.once("message", (picture) => {
     render(picture);
-    parentPort.postMessage("done");
+    parent.postMessage("done");
   });
 }
 
+/** @param {number} threads @param {number} width */
 async function renderOn(threads, width) {
   const picture = blankPicture(width);
   const start = performance.now();
@@ -77,6 +85,7 @@ async function renderOn(threads, width) {
 
 // 5. The comparison: one thread, then all of them. Each time includes starting the workers.
 
+/** @param {string[]} args */
 async function main([width = "1500", file = "mandelbrot.png"]) {
   if (!/^[1-9]\d*$/.test(width)) {
     console.error(`WIDTH is a number of pixels, not "${width}". Usage: weft mandelbrot.mjs [WIDTH] [FILE]`);
@@ -92,5 +101,5 @@ async function main([width = "1500", file = "mandelbrot.png"]) {
   console.log(`Speed-up: ${(alone.ms / ms).toFixed(2)}x. Wrote ${file} (${picture.width} x ${picture.height}).`);
 }
 
-if (isMainThread) await main(process.argv.slice(2));
-else serve();
+if (parentPort) serve(parentPort);
+else await main(process.argv.slice(2));

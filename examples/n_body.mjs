@@ -10,7 +10,14 @@ import { compare, size } from "./lib/compare.mjs";
 const STEPS = 100;
 const DT = 0.001;
 
-/** `positions` and `velocities` have three numbers for each body. This thread owns those from `start` to `end`. */
+/**
+ * `positions` and `velocities` have three numbers for each body. This thread owns those from `start` to `end`.
+ * @param {Float64Array} positions
+ * @param {Float64Array} velocities
+ * @param {number} start
+ * @param {number} end
+ * @param {Barrier} barrier
+ */
 function simulate(positions, velocities, start, end, barrier) {
   for (let step = 0; step < STEPS; step++) {
     for (let i = start * 3; i < end * 3; i += 3) {
@@ -35,6 +42,7 @@ function simulate(positions, velocities, start, end, barrier) {
   }
 }
 
+/** @param {number} threads @param {number} bodies */
 async function runOn(threads, bodies) {
   const shared = () => new Float64Array(new SharedArrayBuffer(bodies * 3 * 8));
   const [positions, velocities] = [shared(), shared()];
@@ -43,7 +51,9 @@ async function runOn(threads, bodies) {
   // Tasks that block on each other need a worker each, so they get a pool of their own.
   await using pool = new Pool({ size: threads });
   const barrier = new Barrier(threads);
+  /** @param {number} thread */
   const edge = (thread) => Math.floor((bodies * thread) / threads);
+  /** @param {unknown} _ @param {number} thread */
   const share = (_, thread) => pool.run(simulate, [positions, velocities, edge(thread), edge(thread + 1), barrier]);
   await Promise.all(Array.from({ length: threads }, share));
   return positions;

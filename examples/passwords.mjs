@@ -10,7 +10,10 @@ import { compare, size } from "./lib/compare.mjs";
 const salt = genSaltSync(10);
 const passwords = Array.from({ length: size(24) }, (_, index) => `secret ${index}`);
 
-/** Runs `work` beside a timer, and says how late that ever was: how long a request would have waited. */
+/**
+ * Runs `work` beside a timer, and says how late that ever was: how long a request would have waited.
+ * @param {() => string[] | Promise<string[]>} work
+ */
 async function withLoopDelay(work) {
   let [last, worst] = [performance.now(), 0];
   const timer = setInterval(() => {
@@ -25,6 +28,7 @@ async function withLoopDelay(work) {
 }
 
 // The arrow function takes its import along. What differs from call to call is passed as arguments.
+/** @param {string} password */
 const offload = (password) => pool.run((text, seed) => hashSync(text, seed), [password, salt]);
 
 await compare(

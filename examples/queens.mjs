@@ -6,7 +6,10 @@
 import { pool } from "weft:pool";
 import { compare, size } from "./lib/compare.mjs";
 
-/** A board is three masks of the squares under attack in the next row. `all` has a bit for each column. */
+/**
+ * A board is three masks of the squares under attack in the next row. `all` has a bit for each column.
+ * @param {number} all @param {number} columns @param {number} left @param {number} right
+ */
 function solve(all, columns, left, right) {
   if (columns === all) return 1;
   let solutions = 0;
@@ -16,6 +19,14 @@ function solve(all, columns, left, right) {
   return solutions;
 }
 
+/**
+ * @param {number} levels
+ * @param {number} all
+ * @param {number} columns
+ * @param {number} left
+ * @param {number} right
+ * @returns {Promise<number>}
+ */
 async function fork(levels, all, columns, left, right) {
   if (levels === 0 || columns === all) return solve(all, columns, left, right);
   const parts = [];

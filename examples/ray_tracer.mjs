@@ -12,6 +12,7 @@ const width = size(720);
 const height = Math.ceil(width / 2);
 const rows = Array.from({ length: height }, (_, row) => ({ row, width, height }));
 
+/** @param {number} done */
 function showProgress(done) {
   if (!process.stderr.isTTY) return;
   process.stderr.write(done < height ? `\r[${"#".repeat((40 * done) / height).padEnd(40)}]` : "\r\x1b[K");

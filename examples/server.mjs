@@ -9,6 +9,7 @@ import { Pool } from "weft:pool";
 
 const LIMIT = 300_000;
 
+/** @param {number} limit */
 function countPrimes(limit) {
   let count = 0;
   for (let candidate = 2; candidate < limit; candidate++) {
@@ -23,6 +24,7 @@ function countPrimes(limit) {
 const pool = new Pool({ maxQueue: 1000 });
 
 const server = createServer(async (request, response) => {
+  /** @param {number} status @param {object} value */
   const reply = (status, value) =>
     response.writeHead(status, { "Content-Type": "application/json" }).end(`${JSON.stringify(value)}\n`);
 
@@ -32,10 +34,12 @@ const server = createServer(async (request, response) => {
     // If the client leaves, the signal drops its job.
     reply(200, { below: LIMIT, primes: await pool.run(countPrimes, [LIMIT], { signal: request.signal }) });
   } catch (error) {
-    reply(error.code === "ERR_POOL_FULL" ? 503 : 500, { error: error.message });
+    const { code, message } = /** @type {NodeJS.ErrnoException} */ (error);
+    reply(code === "ERR_POOL_FULL" ? 503 : 500, { error: message });
   }
 });
 
 server.listen(Number(process.argv[2] ?? 8000), "127.0.0.1", () => {
-  console.log(`Listening on http://127.0.0.1:${server.address().port}`);
+  const { port } = /** @type {import("node:net").AddressInfo} */ (server.address());
+  console.log(`Listening on http://127.0.0.1:${port}`);
 });

@@ -10,7 +10,10 @@ import { pool } from "weft:pool";
 import { Channel } from "weft:sync";
 import { compare, size } from "./lib/compare.mjs";
 
-/** The file's text, in pieces that end between words. */
+/**
+ * The file's text, in pieces that end between words.
+ * @param {string} file
+ */
 async function* piecesOf(file) {
   let rest = "";
   for await (const chunk of createReadStream(file, { encoding: "utf8", highWaterMark: 1 << 18 })) {
@@ -22,16 +25,22 @@ async function* piecesOf(file) {
   yield rest;
 }
 
+/** @param {Map<string, number>} counts @param {string} word @param {number} times */
 const add = (counts, word, times) => counts.set(word, (counts.get(word) ?? 0) + times);
 
-/** `pieces` is the generator above, or a channel: both can be iterated. */
+/**
+ * `pieces` is the generator above, or a channel: both can be iterated.
+ * @param {AsyncIterable<string>} pieces
+ */
 async function count(pieces) {
   const counts = new Map();
   for await (const piece of pieces) for (const [word] of piece.toLowerCase().matchAll(/\p{L}+/gu)) add(counts, word, 1);
   return counts;
 }
 
+/** @param {string} file */
 async function countOnAllCores(file) {
+  /** @type {Channel<string>} */
   const channel = new Channel(8);
   const counters = Array.from({ length: pool.stats().size }, () => pool.run(count, [channel]));
   // `send` waits while the channel is full, so reading never runs ahead of counting.
@@ -45,6 +54,7 @@ async function countOnAllCores(file) {
 const folder = mkdtempSync(join(tmpdir(), "word-count-"));
 try {
   const file = join(folder, "text.txt");
+  /** @param {number} index */
   const word = (index) => (((index * index) % 9973) + 36 ** 4).toString(36).replace(/\d/g, "e");
   const megabyte = Array.from({ length: 2 ** 20 / 6 }, (_, index) => `${word(index)} `).join("");
   for (let left = size(64); left > 0; left--) appendFileSync(file, megabyte);

@@ -8,9 +8,12 @@ const CRC_TABLE = Int32Array.from({ length: 256 }, (_, crc) => {
   return crc;
 });
 
+/** @param {Uint8Array} bytes */
 const crc32 = (bytes) => ~bytes.reduce((crc, byte) => CRC_TABLE[(crc ^ byte) & 0xff] ^ (crc >>> 8), -1);
+/** @param {number} word */
 const bigEndian = (word) => Uint8Array.of(word >>> 24, word >>> 16, word >>> 8, word);
 
+/** @param {Uint8Array} bytes */
 function adler32(bytes) {
   let low = 1;
   let high = 0;
@@ -21,8 +24,12 @@ function adler32(bytes) {
   return (high << 16) | low;
 }
 
-/** A zlib stream of stored blocks. */
+/**
+ * A zlib stream of stored blocks.
+ * @param {Uint8Array} bytes
+ */
 function store(bytes) {
+  /** @type {Uint8Array[]} */
   const parts = [Uint8Array.of(0x78, 0x01)];
   for (let at = 0; at < bytes.length; at += LARGEST_BLOCK) {
     const block = bytes.subarray(at, at + LARGEST_BLOCK);
@@ -33,12 +40,16 @@ function store(bytes) {
   return Buffer.concat([...parts, bigEndian(adler32(bytes))]);
 }
 
+/** @param {string} type @param {Uint8Array[]} data */
 function chunk(type, ...data) {
   const body = Buffer.concat([Buffer.from(type), ...data]);
   return Buffer.concat([bigEndian(body.length - type.length), body, bigEndian(crc32(body))]);
 }
 
-/** The file for `pixels`: red, green and blue bytes, row by row from the top. */
+/**
+ * The file for `pixels`: red, green and blue bytes, row by row from the top.
+ * @param {{ width: number, height: number, pixels: Uint8Array }} picture
+ */
 export function encodePng({ width, height, pixels }) {
   const stride = width * 3;
   const rows = new Uint8Array(height * (1 + stride)); // Each row starts with its filter: 0, for none.

@@ -1,5 +1,7 @@
 // A small ray tracer: mirrored spheres on a chequered floor, with soft shadows.
 
+/** @typedef {number[]} Vector */
+
 const SPHERES = [
   { centre: [0, 1, 0], radius: 1, colour: [0.9, 0.9, 0.9], mirror: 0.85 },
   { centre: [-2, 0.7, 0.7], radius: 0.7, colour: [0.9, 0.15, 0.1], mirror: 0.15 },
@@ -9,13 +11,22 @@ const SPHERES = [
 const EYE = [0, 1.5, -5.5];
 const SAMPLES = 16;
 
+/** @param {Vector} a @param {Vector} b */
 const dot = (a, b) => a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
-/** `a + b * k` */
+/**
+ * `a + b * k`
+ * @param {Vector} a @param {Vector} b @param {number} k
+ */
 const along = (a, b, k) => [a[0] + b[0] * k, a[1] + b[1] * k, a[2] + b[2] * k];
+/** @param {Vector} a @param {number} k */
 const scaled = (a, k) => [a[0] * k, a[1] * k, a[2] * k];
+/** @param {Vector} a */
 const unit = (a) => scaled(a, 1 / Math.sqrt(dot(a, a)));
 
-/** The nearest thing that the ray hits. With no sphere, that is the floor. */
+/**
+ * The nearest thing that the ray hits. With no sphere, that is the floor.
+ * @param {Vector} from @param {Vector} direction
+ */
 function nearest(from, direction) {
   let distance = direction[1] < 0 ? -from[1] / direction[1] : Infinity;
   let sphere;
@@ -28,6 +39,7 @@ function nearest(from, direction) {
   return { distance, sphere };
 }
 
+/** @param {Vector} from @param {Vector} direction @param {Vector} light @param {number} bounces */
 function trace(from, direction, light, bounces) {
   const sky = along([0.85, 0.9, 1], [-0.6, -0.45, -0.1], Math.max(0, direction[1]) ** 0.6);
   const { distance, sphere } = nearest(from, direction);
@@ -45,7 +57,10 @@ function trace(from, direction, light, bounces) {
   return along(scaled(seen, 1 - haze), sky, haze);
 }
 
-/** One row of the picture, as red, green and blue bytes. */
+/**
+ * One row of the picture, as red, green and blue bytes.
+ * @param {{ row: number, width: number, height: number }} place
+ */
 export function renderRow({ row, width, height }) {
   const pixels = new Uint8ClampedArray(width * 3);
   for (let column = 0; column < width; column++) {
