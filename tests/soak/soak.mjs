@@ -6,7 +6,7 @@ import { Residents } from "./residents.mjs";
 import { Watchdog } from "./watchdog.mjs";
 
 /** Each round has threads of its own, so even two lanes for a core are many more threads than cores. */
-const LANES = Math.min(Math.max(2 * availableParallelism(), 6), 16);
+const LANES = Math.min(Math.max(2 * availableParallelism(), 8), 16);
 
 /** The seed fixes each lane's rounds and each round's choices, but not how the threads interleave. */
 export async function soak(scenarios, { seconds, seed, epochs = 20, patience = 60, slacks = {} }) {

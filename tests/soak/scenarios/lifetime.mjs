@@ -4,11 +4,13 @@ import { once } from "node:events";
 import { openSync } from "node:fs";
 import { createServer } from "node:net";
 import { setImmediate as turn, setTimeout as sleep } from "node:timers/promises";
-import { MessageChannel, Worker, parentPort, workerData } from "node:worker_threads";
+import { MessageChannel, Worker, parentPort, threadId, workerData } from "node:worker_threads";
+import { pool } from "weft:pool";
 import { cells } from "../cells.mjs";
 import { deaths, ON_PURPOSE } from "../deaths.mjs";
 import { assertParcel, parcel } from "../parcels.mjs";
 import { SMALL_HEAP } from "../residents.mjs";
+import { makeParcel } from "./tasks.mjs";
 
 const [BEGUN, SENT] = [0, 1];
 /** The errors and the exit code that each end gives. */
@@ -26,6 +28,7 @@ export async function lifetime({ rng, count }) {
   const orders = { end, total: rng.below(400), hasChild: rng.below(4) === 0, progress: cells(2), stranded };
   const resourceLimits = end === "heap" ? SMALL_HEAP : undefined;
   const worker = new Worker(import.meta.filename, { workerData: orders, transferList: [stranded], resourceLimits });
+  const lockName = `worker ${worker.threadId}`;
   const closed = once(port1.on("message", assert.fail), "close");
   const events = [];
   let received = 0;
@@ -39,6 +42,7 @@ export async function lifetime({ rng, count }) {
     await worker.terminate();
   }
   const [receivedAtExit] = await Promise.all([exited, closed]);
+  await navigator.locks.request(lockName, () => {});
 
   const [begun, sent] = orders.progress;
   assert.ok(sent <= receivedAtExit && received <= begun, `${receivedAtExit} of ${sent} parcels came`);
@@ -53,6 +57,8 @@ async function live({ end, total, hasChild, progress }) {
   // However the thread ends, these must go with it.
   openSync(import.meta.filename);
   createServer().listen(0, "127.0.0.1").unref();
+  await new Promise((granted) => navigator.locks.request(`worker ${threadId}`, () => new Promise(granted)));
+  for (let serial = 0; serial < 8; serial++) void pool.run(makeParcel, [serial]).then(assertParcel);
   if (hasChild) new Worker("setInterval(() => {}, 1)", { eval: true }).unref();
   for (let serial = 0; serial < total; serial++) {
     Atomics.add(progress, BEGUN, 1);
