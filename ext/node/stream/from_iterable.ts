@@ -10,16 +10,15 @@ import type { Callback, StreamLike } from "./stream.ts";
 
 type Source = Iterator<unknown> | AsyncIterator<unknown>;
 
-/** Tells `iterator` that no more is wanted, and why, and waits for it to clean up. */
+/** Stops `iterator`, and waits for it to clean up. It gets to see an error first, and may survive that. */
 async function close(iterator: Source, error: unknown): Promise<void> {
-  if (error && iterator.throw) {
-    const { done, value } = await iterator.throw(error);
-    await value;
-    if (done) return;
+  const stops = [() => iterator.return?.()];
+  if (error) stops.unshift(() => iterator.throw?.(error));
+  for (const stop of stops) {
+    const step = await stop();
+    await step?.value;
+    if (step?.done) return;
   }
-  await (
-    await iterator.return?.()
-  )?.value;
 }
 
 /** Returns whether there is room for more. */
@@ -76,11 +75,16 @@ export function from<T>(Class: new (options: Options) => T, iterable: any, optio
         this.destroy(error);
       }
     },
-    destroy(error: unknown, callback: Callback) {
-      close(iterator, error).then(
-        () => nextTick(callback, error),
-        (failure) => nextTick(callback, failure || error),
-      );
+    destroy(this: StreamLike, error: unknown, callback: Callback) {
+      const finish = (own?: unknown) => {
+        const reason = own || error;
+        close(iterator, reason).then(
+          () => nextTick(callback, reason),
+          (failure) => nextTick(callback, failure || reason),
+        );
+      };
+      if (typeof options?.destroy === "function") options.destroy.call(this, error, finish);
+      else finish();
     },
   });
 }

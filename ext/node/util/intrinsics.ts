@@ -1,6 +1,7 @@
 // Reading built-in objects whatever their prototype has become.
 
 import { op_is_big_int_object, op_is_boolean_object, op_is_number_object, op_is_string_object } from "ext:ops";
+import { typedArrayKind } from "../../web/encoding/bytes.ts";
 
 function getter<T>(prototype: object, key: PropertyKey): (object: unknown) => T {
   return Function.prototype.call.bind(Object.getOwnPropertyDescriptor(prototype, key)!.get!);
@@ -9,7 +10,7 @@ function getter<T>(prototype: object, key: PropertyKey): (object: unknown) => T 
 const typedArrayPrototype = Object.getPrototypeOf(Uint8Array.prototype);
 
 /** `undefined` for what is not a typed array. */
-export const typedArrayName = getter<string | undefined>(typedArrayPrototype, Symbol.toStringTag);
+export const typedArrayName = typedArrayKind;
 export const typedArrayLength = getter<number>(typedArrayPrototype, "length");
 export const mapSize = getter<number>(Map.prototype, "size");
 export const setSize = getter<number>(Set.prototype, "size");

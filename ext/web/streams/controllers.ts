@@ -1,18 +1,9 @@
 // What an underlying source holds: the controllers of readable streams, and requests to fill a buffer.
 
 import { invalidArgValue } from "../../base/errors.ts";
+import { isObject } from "../../clone/marks.ts";
 import { ByteCore, type FillRequest } from "./byte_core.ts";
-import {
-  byteCount,
-  defineInterface,
-  INTERNAL,
-  invalidState,
-  isObject,
-  method,
-  own,
-  requireInternal,
-  underlying,
-} from "./idl.ts";
+import { byteCount, defineInterface, INTERNAL, invalidState, method, own, requireInternal, underlying } from "./idl.ts";
 import { DefaultCore, type ReadableCore } from "./readable_core.ts";
 import { readStrategy } from "./strategies.ts";
 import { validateNonEmptyView, validateView } from "./views.ts";

@@ -15,10 +15,6 @@ export function requireInternal(key: unknown): void {
   if (key !== INTERNAL) throw illegalConstructor();
 }
 
-export function isObject(value: unknown): value is Record<PropertyKey, any> {
-  return (typeof value === "object" && value !== null) || typeof value === "function";
-}
-
 export function invalidState(message: string): Error {
   return codedError(TypeError, "ERR_INVALID_STATE", `Invalid state: ${message}`);
 }

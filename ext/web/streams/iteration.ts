@@ -1,7 +1,8 @@
 // Readable streams as async iterators, and iterables as readable streams.
 
 import { codedError, invalidThis } from "../../base/errors.ts";
-import { invalidState, isObject } from "./idl.ts";
+import { isObject } from "../../clone/marks.ts";
+import { invalidState } from "./idl.ts";
 import { deferred, rejected, resolved, soon, upon } from "./promises.ts";
 import { DefaultCore, type ReadableCore, Reader, type ReadRequest } from "./readable_core.ts";
 import { counting } from "./strategies.ts";
@@ -111,7 +112,7 @@ export function iterate(stream: ReadableCore, preventCancel: boolean): AsyncIter
 }
 
 function resultOf(result: unknown, method: string): Record<string, unknown> {
-  if (isObject(result)) return result;
+  if (isObject(result)) return result as Record<string, unknown>;
   throw invalidState(`The promise returned by the iterator.${method}() method must fulfill with an object`);
 }
 
@@ -123,8 +124,8 @@ export function coreFromIterable(iterable: any): ReadableCore {
   if (typeof open !== "function") {
     throw codedError(TypeError, "ERR_ARG_NOT_ITERABLE", `${inspection.inspect(iterable)} must be iterable`);
   }
-  const iterator: unknown = apply(open, iterable, []);
-  if (!isObject(iterator)) throw invalidState("The iterator method must return an object");
+  const iterator: any = apply(open, iterable, []);
+  if (!isObject(iterator as unknown)) throw invalidState("The iterator method must return an object");
   const { next } = iterator;
 
   const forward = (result: unknown): void => {

@@ -2,9 +2,10 @@
 
 import { invalidArgValue, invalidThis, outOfRange } from "../../base/errors.ts";
 import { markPlatformObject, type PlatformType } from "../../base/platform_object.ts";
+import { isObject } from "../../clone/marks.ts";
 import { ByteCore } from "./byte_core.ts";
 import { coreFromSource } from "./controllers.ts";
-import { byteCount, defineInterface, dictionary, instance, INTERNAL, invalidState, isObject, own } from "./idl.ts";
+import { byteCount, defineInterface, dictionary, instance, INTERNAL, invalidState, own } from "./idl.ts";
 import { deferred, noop, rejected, rejecting, upon } from "./promises.ts";
 import { type ReadableCore, Reader, type ReadRequest } from "./readable_core.ts";
 import { validateNonEmptyView, viewClassOf } from "./views.ts";

@@ -2,7 +2,8 @@
 
 import { invalidArgValue } from "../../base/errors.ts";
 import { markPlatformObject, type PlatformType } from "../../base/platform_object.ts";
-import { defineInterface, INTERNAL, isObject, method, own, requireInternal, underlying } from "./idl.ts";
+import { isObject } from "../../clone/marks.ts";
+import { defineInterface, INTERNAL, method, own, requireInternal, underlying } from "./idl.ts";
 import { exposeReadable, type ReadableStream, readableStreamType } from "./readable.ts";
 import { readStrategy } from "./strategies.ts";
 import { TransformCore } from "./transform_core.ts";

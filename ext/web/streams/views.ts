@@ -3,6 +3,7 @@
 import { op_is_shared_array_buffer } from "ext:ops";
 import { invalidArgType, invalidArgValue } from "../../base/errors.ts";
 import { isMarkedAsUntransferable } from "../../clone/marks.ts";
+import { typedArrayKind } from "../encoding/bytes.ts";
 import { invalidState } from "./idl.ts";
 
 export interface ViewClass {
@@ -10,14 +11,9 @@ export interface ViewClass {
   BYTES_PER_ELEMENT?: number;
 }
 
-const typedArrayName = Object.getOwnPropertyDescriptor(
-  Object.getPrototypeOf(Uint8Array.prototype),
-  Symbol.toStringTag,
-)!.get!;
-
 /** The built-in class of `view`, whatever subclass it belongs to. */
 export function viewClassOf(view: ArrayBufferView): ViewClass {
-  return (globalThis as Record<string, unknown>)[typedArrayName.call(view) ?? "DataView"] as ViewClass;
+  return (globalThis as Record<string, unknown>)[typedArrayKind(view) ?? "DataView"] as ViewClass;
 }
 
 /** Moves the contents of `buffer` to a new one, and leaves it detached. */

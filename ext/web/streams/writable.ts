@@ -2,17 +2,8 @@
 
 import { invalidArgValue, invalidThis } from "../../base/errors.ts";
 import { markPlatformObject, type PlatformType } from "../../base/platform_object.ts";
-import {
-  defineInterface,
-  instance,
-  INTERNAL,
-  invalidState,
-  isObject,
-  method,
-  own,
-  requireInternal,
-  underlying,
-} from "./idl.ts";
+import { isObject } from "../../clone/marks.ts";
+import { defineInterface, instance, INTERNAL, invalidState, method, own, requireInternal, underlying } from "./idl.ts";
 import { deferred, rejected, rejecting } from "./promises.ts";
 import { readStrategy } from "./strategies.ts";
 import { WritableCore, Writer } from "./writable_core.ts";

@@ -52,6 +52,16 @@ import { setImmediate as turn } from "node:timers/promises";
   assert.equal((await other.toArray()).join(""), "bc");
 }
 
+// `Readable.from` runs the `destroy` of its options, and then stops the iterator with that one's error.
+{
+  const seen = [];
+  const source = { next: () => ({ value: 1 }), throw: (error) => (seen.push(error.message), { done: true }) };
+  const destroy = (error, callback) => callback(new Error(`after ${error.message}`));
+  const stream = Readable.from({ [Symbol.iterator]: () => source }, { destroy });
+  const [error] = await once(stream.destroy(new Error("first")), "error");
+  assert.deepEqual([error.message, ...seen], ["after first", "after first"]);
+}
+
 // Packages set the flags of a writable side by hand.
 {
   const stream = new Writable();
