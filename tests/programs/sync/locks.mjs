@@ -107,7 +107,7 @@ const semaphore = new Semaphore(1);
 const owner = start(
   ({ parentPort, workerData: [lock, writer, permits] }) => {
     parentPort.postMessage([lock.lockSync(), writer.writeSync(), permits.acquireSync()].length);
-    lock.lockSync();
+    lock.lockSync({ timeout: 1e9 });
   },
   { workerData: [mutex, rw, semaphore] },
 );
