@@ -1,10 +1,11 @@
 # Everything in Rust is built with --release: one profile, so that each crate is compiled once.
 CARGO_FLAGS := --release --locked
-WEFT := $(or $(CARGO_TARGET_DIR),target)/release/weft
+TARGET := $(or $(CARGO_TARGET_DIR),target)
+WEFT := $(TARGET)/release/weft
 # Another cfg means other artefacts, so the models have a target directory of their own.
 LOOM := RUSTFLAGS="--cfg loom" cargo test $(CARGO_FLAGS) --target-dir target/loom --package weft_sync --test models
 
-.PHONY: run build v8 test test-rust test-tools test-redis loom mutations soak valgrind bench lint lint-js lint-python lint-rust
+.PHONY: run build v8 dist test test-install test-rust test-tools test-redis loom mutations soak valgrind bench lint lint-js lint-python lint-shell lint-rust
 
 run: build
 	$(WEFT) examples/mandelbrot.mjs
@@ -14,6 +15,9 @@ build: v8
 
 v8:
 	@python3 tools/v8/provide.py
+
+dist: build
+	@tools/dist.sh $(WEFT) $(TARGET)/dist
 
 test: test-tools mutations test-rust
 
@@ -26,6 +30,10 @@ test-tools:
 # Needs redis-server, which the test starts on a free loopback port.
 test-redis: build node_modules/.package-lock.json
 	$(WEFT) tests/redis/jobs-outlive-their-process.mjs
+
+# Builds all again, from what is committed.
+test-install:
+	tools/check_install.sh
 
 loom:
 	$(LOOM)
@@ -53,10 +61,11 @@ valgrind: build
 bench: build
 	node benches/run.mjs --weft $(WEFT) $(ARGS)
 
-lint: lint-js lint-python lint-rust
+lint: lint-js lint-python lint-shell lint-rust
 
 lint-js: node_modules/.package-lock.json
 	node_modules/typescript/bin/tsc
+	node_modules/typescript/bin/tsc --project examples
 	node_modules/.bin/oxlint
 	node_modules/.bin/oxfmt --check
 
@@ -64,6 +73,9 @@ lint-python: .venv/installed
 	.venv/bin/ruff check
 	.venv/bin/ruff format --check
 	.venv/bin/mypy
+
+lint-shell: .venv/installed
+	.venv/bin/shellcheck .ci/run tools/*.sh tests/valgrind/*.sh
 
 lint-rust: v8
 	cargo fmt --all --check

@@ -199,3 +199,33 @@ fn the_mandelbrot_example_writes_a_picture() {
     assert!(rows.iter().all(|row| row.iter().any(|&value| value > 0)), "a row was left out");
     assert!(rows[0].ends_with(&[0, 0, 0]), "the top right corner is in the set, and so black");
 }
+
+#[test]
+fn print_has_node_s_other_spellings() {
+    run(&["-pe", "1 + 1"]).prints("2\n");
+    run(&["-p", "-e", "1 + 1"]).prints("2\n");
+}
+
+#[test]
+fn types_and_completions_are_printed() {
+    run(&["types"]).prints(include_str!("../types/weft.d.ts"));
+    for shell in ["bash", "fish", "zsh"] {
+        let ended = run(&["completions", shell]);
+        assert!(ended.code == Some(0) && ended.stdout.contains("preemptions"), "{ended}");
+    }
+    run(&["completions", "perl"]).complains(9, &["perl", "bash"]);
+}
+
+#[test]
+fn a_command_s_name_is_an_ordinary_argument_after_the_program() {
+    run(&["-p", "process.argv[1]", "types"]).prints("types\n");
+    run_with_input(&["-", "check"], b"console.log(process.argv[2])").prints("check\n");
+}
+
+#[test]
+fn the_deadlock_in_the_manual_is_reported_as_shown() {
+    let ended =
+        finish(weft().current_dir(env!("CARGO_MANIFEST_DIR")).arg("examples/check/transfers.mjs").spawn().unwrap());
+    ended.complains(70, &["deadlock"]);
+    assert!(include_str!("../docs/debugging.md").contains(&ended.stderr), "{ended}");
+}

@@ -14,6 +14,6 @@ if (isMainThread) {
 } else if (process.argv[2] === "fixed") {
   Atomics.add(workerData, 0, 1);
 } else {
-  const count = Atomics.load(workerData, 0);
+  const count = Number(Atomics.load(workerData, 0));
   Atomics.store(workerData, 0, count + 1);
 }

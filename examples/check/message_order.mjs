@@ -7,10 +7,12 @@ import { once } from "node:events";
 import { Worker, isMainThread, parentPort, workerData } from "node:worker_threads";
 
 if (isMainThread) {
+  /** @param {string} part */
   const shout = async (part) => (await once(new Worker(import.meta.filename, { workerData: part }), "message"))[0];
+  /** @type {string[]} */
   const arrived = [];
   const inOrder = await Promise.all(["warp", "weft"].map(async (part) => arrived[arrived.push(await shout(part)) - 1]));
   assert.equal((process.argv[2] === "fixed" ? inOrder : arrived).join(" "), "WARP WEFT");
 } else {
-  parentPort.postMessage(workerData.toUpperCase());
+  parentPort?.postMessage(workerData.toUpperCase());
 }

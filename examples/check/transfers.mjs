@@ -5,7 +5,8 @@
 import { Worker, isMainThread, workerData } from "node:worker_threads";
 import { Barrier, Mutex } from "weft:sync";
 
-async function transfer(from, to, halfway) {
+/** @param {[Mutex, Mutex, Barrier]} objects */
+async function transfer([from, to, halfway]) {
   using _from = await from.lock();
   await halfway.wait();
   using _to = to.lockSync();
@@ -18,5 +19,5 @@ if (isMainThread) {
   await halfway.wait();
   using _checking = await checking.lock();
 } else {
-  await transfer(...workerData);
+  await transfer(workerData);
 }

@@ -2,7 +2,14 @@
 import assert from "node:assert/strict";
 
 const real = { Date, Map, Set };
-const fakes = { Date: Error, Map: WeakMap, Set: class { add() {} delete() {} } };
+const fakes = {
+  Date: Error,
+  Map: WeakMap,
+  Set: class {
+    add() {}
+    delete() {}
+  },
+};
 const value = { error: new RangeError("kept"), list: [1, 2] };
 Object.assign(globalThis, fakes);
 structuredClone(1);
