@@ -52,6 +52,8 @@ const rows = [
   row("lock-contended", "The same, two threads contending", "lock.mjs 2", NO_WORSE_THAN_NODE),
   row("channel", "Channel, per number; Node: a ring on Atomics", "channel.mjs", NO_WORSE_THAN_NODE),
 
+  row("check", "weft check, per schedule of two workers", "check.mjs", { runtimes: ["weft"] }),
+
   row("immediate", "setImmediate chain, per step", "chain.mjs setImmediate", { target: 2 }),
   row("next-tick", "process.nextTick chain, per step", "chain.mjs nextTick", { target: 1.2, against: "node" }),
   row("start", "Process start to exit", "hello.mjs", { target: 1.3, against: "deno", external: "hello", processes: 9 }),
