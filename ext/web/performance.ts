@@ -1,14 +1,16 @@
 // `performance`. Most programs only read its clock, so all else is deferred.
 
 import { op_now, op_time_origin } from "ext:ops";
-import { illegalConstructor, lacking, missingArgs } from "../base/errors.ts";
+import { illegalConstructor, missingArgs } from "../base/errors.ts";
 import { defineLazy } from "../base/lazy.ts";
-import { EventTarget } from "./event_target.ts";
-import { defineHidden, defineInterface } from "./webidl.ts";
+import { validateObject } from "../base/validate.ts";
+import { defineEventHandler, EventTarget } from "./event_target.ts";
+import { defineInterface } from "./webidl.ts";
 import type { MarkOptions, PerformanceEntry } from "./performance/entries.ts";
 import type { MeasureOptions } from "./performance/timeline.ts";
 import defer * as loopTiming from "../node/perf_hooks/loop_timing.ts";
 import defer * as timing from "../node/perf_hooks/timerify.ts";
+import defer * as resources from "./performance/resources.ts";
 import defer * as timeline from "./performance/timeline.ts";
 
 export class Performance extends EventTarget {
@@ -43,6 +45,20 @@ export class Performance extends EventTarget {
     timeline.clear("measure", name);
   }
 
+  markResourceTiming(...report: resources.Report): PerformanceEntry {
+    validateObject(report[0], "timingInfo");
+    return resources.mark(report);
+  }
+
+  clearResourceTimings(): void {
+    resources.clear();
+  }
+
+  setResourceTimingBufferSize(maxSize: number): void {
+    if (arguments.length === 0) throw missingArgs("maxSize");
+    resources.setCapacity(maxSize);
+  }
+
   getEntries(): PerformanceEntry[] {
     return timeline.find();
   }
@@ -68,7 +84,6 @@ defineInterface(Performance, ["nodeTiming", "timeOrigin"]);
 defineLazy(prototype, "nodeTiming", () => loopTiming.nodeTiming, false);
 defineLazy(prototype, "eventLoopUtilization", () => loopTiming.eventLoopUtilization, false);
 defineLazy(prototype, "timerify", () => timing.timerify, false);
-const absent = lacking("performance", "markResourceTiming", "clearResourceTimings", "setResourceTimingBufferSize");
-for (const [name, method] of Object.entries(absent)) defineHidden(prototype, name, method);
+defineEventHandler(prototype, "resourcetimingbufferfull");
 
 export const performance = Reflect.construct(EventTarget, [], Performance) as Performance;

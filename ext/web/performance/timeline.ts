@@ -1,4 +1,4 @@
-// User Timing: this thread's marks and measures.
+// This thread's timeline, and User Timing: its marks and measures.
 
 import { op_now } from "ext:ops";
 import { codedError, invalidArgValue } from "../../base/errors.ts";
@@ -24,7 +24,11 @@ export interface MeasureOptions {
 }
 
 /** By type, then by name. */
-const buffers = { mark: new Map<string, PerformanceEntry[]>(), measure: new Map<string, PerformanceEntry[]>() };
+const buffers = {
+  mark: new Map<string, PerformanceEntry[]>(),
+  measure: new Map<string, PerformanceEntry[]>(),
+  resource: new Map<string, PerformanceEntry[]>(),
+};
 type Buffered = keyof typeof buffers;
 
 /** Each observer's way in, by the type of entry that it wants. */
@@ -32,13 +36,22 @@ export const observers = {
   function: new Set<(entry: PerformanceEntry) => void>(),
   mark: new Set<(entry: PerformanceEntry) => void>(),
   measure: new Set<(entry: PerformanceEntry) => void>(),
+  resource: new Set<(entry: PerformanceEntry) => void>(),
 };
 
-function record(type: Buffered, entry: PerformanceEntry): PerformanceEntry {
+export function store(type: Buffered, entry: PerformanceEntry): void {
   const named = buffers[type].get(entry.name);
   if (named === undefined) buffers[type].set(entry.name, [entry]);
   else named.push(entry);
+}
+
+export function announce(type: Buffered, entry: PerformanceEntry): void {
   for (const enqueue of observers[type]) enqueue(entry);
+}
+
+function record(type: Buffered, entry: PerformanceEntry): PerformanceEntry {
+  store(type, entry);
+  announce(type, entry);
   return entry;
 }
 
