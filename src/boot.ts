@@ -8,7 +8,7 @@ import { runLoop } from "../ext/event_loop/loop.ts";
 import { probes } from "../ext/event_loop/probes.ts";
 import { thisThread } from "../ext/event_loop/thread.ts";
 import { runEntry, type Entry } from "../ext/loader/entry.ts";
-import { flags, parseFlags } from "../ext/node/flags.ts";
+import { flags, parseFlags } from "../ext/event_loop/flags.ts";
 import process, { setUpProcess } from "../ext/node/process.ts";
 import { fatal, finish } from "../ext/node/process/lifecycle.ts";
 import { describeThisWorker } from "../ext/node/worker_threads.ts";

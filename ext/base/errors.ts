@@ -70,6 +70,8 @@ export class AbortError extends Error {
   }
 }
 
+export const abortedBy = (signal: AbortSignal): AbortError => new AbortError(undefined, { cause: signal.reason });
+
 const classes = { Error, TypeError, RangeError, SyntaxError };
 hooks.codedError = (name: keyof typeof classes, code: string, message: string) =>
   codedError(classes[name], code, message);

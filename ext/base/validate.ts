@@ -2,6 +2,9 @@
 
 import { invalidArgType, invalidArgValue, outOfRange } from "./errors.ts";
 
+export const isObject = (value: unknown): value is object =>
+  (typeof value === "object" && value !== null) || typeof value === "function";
+
 export function validateString(value: unknown, name: string): asserts value is string {
   if (typeof value !== "string") throw invalidArgType(name, "string", value);
 }

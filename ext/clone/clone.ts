@@ -1,12 +1,13 @@
 // Packing a value with its transfer list, and `structuredClone`.
 
 import { op_is_array_buffer, op_loop_back, op_pack } from "ext:ops";
+import { isObject } from "../base/validate.ts";
 import { hot } from "../base/hot.ts";
 import { hooks } from "../base/hooks.ts";
 import { platformTypeOf, type PlatformType } from "../base/platform_object.ts";
 import { unpack } from "./decode.ts";
 import { layoutSamples } from "./layout_samples.ts";
-import { isMarkedAsUntransferable, isObject } from "./marks.ts";
+import { isMarkedAsUntransferable } from "./marks.ts";
 import defer * as registry from "./platform_types.ts";
 import defer * as refusals from "./refusals.ts";
 

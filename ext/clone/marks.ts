@@ -1,15 +1,13 @@
 // `markAsUntransferable` and `markAsUncloneable`.
 
 import { op_forbid_detaching, op_private_symbol } from "ext:ops";
+import { isObject } from "../base/validate.ts";
 import { markPlatformObject, platformTypeOf } from "../base/platform_object.ts";
 
 const UNTRANSFERABLE = op_private_symbol("weft.untransferable");
 const UNCLONEABLE = { name: "Object" };
 
 type Marked = Record<symbol, true | undefined>;
-
-export const isObject = (value: unknown): value is object =>
-  (typeof value === "object" && value !== null) || typeof value === "function";
 
 export function markAsUntransferable(value: unknown): void {
   if (isObject(value)) (value as Marked)[UNTRANSFERABLE] = true;

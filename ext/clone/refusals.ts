@@ -1,9 +1,10 @@
 // The errors of cloning and transfer.
 
 import { op_is_array_buffer, op_is_proxy } from "ext:ops";
+import { isObject } from "../base/validate.ts";
 import { codedError, missingArgs } from "../base/errors.ts";
 import { platformTypeOf } from "../base/platform_object.ts";
-import { isMarkedAsUntransferable, isObject } from "./marks.ts";
+import { isMarkedAsUntransferable } from "./marks.ts";
 import defer * as types from "../node/util/types.ts";
 import defer * as exceptions from "../web/dom_exception.ts";
 

@@ -13,7 +13,7 @@ import defer * as promises from "../node/timers/promises.ts";
 
 type Callback = (...args: any[]) => void;
 
-const MAX_DELAY = 2 ** 31 - 1;
+export const MAX_DELAY = 2 ** 31 - 1;
 const { trunc } = Math;
 
 const heap = new TimerHeap<Timeout>();

@@ -4,7 +4,7 @@ import { op_env_get, op_file_url, op_read_source, op_resolve_require } from "ext
 import { invalidArgValue, notSupported } from "../base/errors.ts";
 import { defineLazy } from "../base/lazy.ts";
 import { validateString } from "../base/validate.ts";
-import { flags } from "../node/flags.ts";
+import { flags } from "../event_loop/flags.ts";
 import { compileCommonJs, declaredFormat, dirname, parseJson, readCode, type Format, type Wrapper } from "./format.ts";
 import { checkMayRun, thisProgram } from "./program.ts";
 import { builtinUrl, hasBuiltinScheme, loadBuiltin } from "./registry.ts";

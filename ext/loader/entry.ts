@@ -2,7 +2,7 @@
 
 import { op_file_path, op_file_url } from "ext:ops";
 import { supervisor } from "../event_loop/supervisor.ts";
-import { flags } from "../node/flags.ts";
+import { flags } from "../event_loop/flags.ts";
 import { find, loadCode, loadFile, Module, moduleAt, prepared } from "./commonjs.ts";
 import { fromCompiled, importModule, load, modulesByUrl, resolve, run, type EsModule } from "./esm.ts";
 import { compileCommonJs, compileModule, declaredFormat, extname, readCode } from "./format.ts";

@@ -14,7 +14,7 @@ import {
 } from "ext:ops";
 import { notSupported } from "../base/errors.ts";
 import { hooks } from "../base/hooks.ts";
-import { flags } from "../node/flags.ts";
+import { flags } from "../event_loop/flags.ts";
 import { compiledSources, compileModule, declaredFormat, dirname, readCode, type CompiledModule } from "./format.ts";
 import { checkMayRun } from "./program.ts";
 import { builtinUrl, hasBuiltinScheme, loadBuiltin } from "./registry.ts";

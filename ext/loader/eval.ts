@@ -3,7 +3,7 @@
 import { op_file_path, op_file_url, op_run_script } from "ext:ops";
 import { codedError } from "../base/errors.ts";
 import { defineLazy } from "../base/lazy.ts";
-import { flags } from "../node/flags.ts";
+import { flags } from "../event_loop/flags.ts";
 import { makeRequire, moduleAt } from "./commonjs.ts";
 import { fromCompiled, type EsModule } from "./esm.ts";
 import { compileCommonJs, compileModule } from "./format.ts";

@@ -1,3 +1,3 @@
 declare module "ext:ops" {
-  export function op_parse_flags(words: string[], complaint: string): import("./flags.ts").Flags;
+  export function op_parse_flags(words: string[], complaint: string): import("../event_loop/flags.ts").Flags;
 }

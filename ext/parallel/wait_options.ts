@@ -1,8 +1,7 @@
 // The `signal` and `timeout` that every task and every wait takes.
 
 import { invalidArgType } from "../base/errors.ts";
-import { validateAbortSignal, validateNumber, validateObject } from "../base/validate.ts";
-import { isObject } from "../clone/marks.ts";
+import { isObject, validateAbortSignal, validateNumber, validateObject } from "../base/validate.ts";
 import defer * as abort from "../web/abort.ts";
 import defer * as exceptions from "../web/dom_exception.ts";
 

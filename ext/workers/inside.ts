@@ -1,7 +1,6 @@
 // A worker thread from the inside: how it gets its program, and what it tells its parent.
 
 import { thisThread } from "../event_loop/thread.ts";
-import { descriptors } from "../node/fs/tracking.ts";
 import { fatal } from "../node/process/lifecycle.ts";
 import { stdio } from "../node/process/stdio.ts";
 import { Endpoint } from "./endpoint.ts";
@@ -37,7 +36,7 @@ export function becomeWorker([id, controlId, portId]: WorkerHandles, start: (pro
   function begin(program: WorkerProgram): void {
     control.flowing = control.hold.referenced = false;
     thisThread.name = program.name;
-    descriptors.tracked = program.trackUnmanagedFds;
+    thisThread.tracksDescriptors = program.trackUnmanagedFds;
     program.environmentData.forEach((value, key) => environmentData.set(key, value));
     if (program.web) installWebScope(portId, program.name);
     else thisWorker.parentPort = createPort(portId);

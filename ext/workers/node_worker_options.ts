@@ -6,7 +6,7 @@ import { codedError, invalidArgType } from "../base/errors.ts";
 import { validateArray, validateString } from "../base/validate.ts";
 import { toTransferList } from "../clone/clone.ts";
 import type { Entry } from "../loader/entry.ts";
-import { flags, parseFlags } from "../node/flags.ts";
+import { flags, parseFlags } from "../event_loop/flags.ts";
 import process from "../node/process.ts";
 import { DEFAULT_NAME, type ThreadOptions } from "./thread.ts";
 

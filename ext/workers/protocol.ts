@@ -2,7 +2,7 @@
 
 import type { ResourceLimits } from "node:worker_threads";
 import type { Entry } from "../loader/entry.ts";
-import type { Flags } from "../node/flags.ts";
+import type { Flags } from "../event_loop/flags.ts";
 import type { PortableError } from "./portable_error.ts";
 
 /** The parent's first message. */

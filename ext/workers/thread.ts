@@ -7,7 +7,7 @@ import type { Hold } from "../event_loop/liveness.ts";
 import { offload, whenIdle } from "../event_loop/loop.ts";
 import { probes } from "../event_loop/probes.ts";
 import { guard } from "../event_loop/ticks.ts";
-import { flags } from "../node/flags.ts";
+import { flags } from "../event_loop/flags.ts";
 import process from "../node/process.ts";
 import { Endpoint, type Receiver } from "./endpoint.ts";
 import type { Report, WorkerProgram } from "./protocol.ts";

@@ -5,7 +5,7 @@ import { hot } from "../../base/hot.ts";
 import { addSource, NOTIFICATION, removeSource } from "../../event_loop/loop.ts";
 import { probes } from "../../event_loop/probes.ts";
 import { thisThread } from "../../event_loop/thread.ts";
-import { clearTimeout, setTimeout } from "../../event_loop/timers.ts";
+import { MAX_DELAY, clearTimeout, setTimeout } from "../../event_loop/timers.ts";
 
 /** The functions of `inside.rs`. */
 interface Scheduler {
@@ -26,7 +26,6 @@ interface Scheduler {
 
 type Operation = (array: Int32Array, index: number, ...operands: any[]) => any;
 
-const MAX_DELAY = 2 ** 31 - 1;
 const UPDATES = ["add", "and", "compareExchange", "exchange", "load", "or", "store", "sub", "xor"] as const;
 
 /** How a step is worded that runs a task of each kind. Those of the others say too little to replace a name. */

@@ -1,6 +1,6 @@
 // `spawn` and `fork`.
 
-import { AbortError, codedError } from "../../base/errors.ts";
+import { abortedBy, codedError } from "../../base/errors.ts";
 import { validateAbortSignal, validateArray } from "../../base/validate.ts";
 import { thisThread } from "../../event_loop/thread.ts";
 import { nextTick } from "../../event_loop/ticks.ts";
@@ -26,7 +26,7 @@ export function start(plan: Plan): ChildProcess {
   }
   if (signal !== undefined) {
     const onAbort = () => {
-      if (child.kill(killSignal)) child.emit("error", new AbortError(undefined, { cause: signal.reason }));
+      if (child.kill(killSignal)) child.emit("error", abortedBy(signal));
     };
     if (signal.aborted) nextTick(onAbort);
     else child.once("exit", abort.addAbortListener(signal, onAbort)[Symbol.dispose]);

@@ -1,6 +1,7 @@
 // A bound UDP descriptor, and the datagrams that wait for room in it.
 
 import { op_net } from "ext:ops";
+import { ECANCELED } from "../net/errors.ts";
 import { Queue } from "../../base/queue.ts";
 import { getAsyncContext } from "../../event_loop/async_context.ts";
 import { Watcher } from "../../event_loop/reactor.ts";
@@ -9,8 +10,6 @@ import defer * as errors from "../net/errors.ts";
 import { type AddressInfo, toAddressInfo } from "../net/ip.ts";
 import { IPV6_V6ONLY, setOption, SO_REUSEADDR, SO_REUSEPORT } from "../net/options.ts";
 import type { BindRequest } from "../net/sharing.ts";
-
-const ECANCELED = -125;
 
 export type Sent = (error: Error | null, bytes?: number) => void;
 

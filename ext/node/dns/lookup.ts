@@ -6,7 +6,7 @@ import { invalidArgType, invalidArgValue } from "../../base/errors.ts";
 import { validateBoolean, validateNumber, validateOneOf, validateString } from "../../base/validate.ts";
 import { offload } from "../../event_loop/loop.ts";
 import { nextTick } from "../../event_loop/ticks.ts";
-import { flags } from "../flags.ts";
+import { flags } from "../../event_loop/flags.ts";
 import { isIP, toPort } from "../net/ip.ts";
 import defer * as url from "../url.ts";
 

@@ -1,6 +1,6 @@
 // Waiting for events: `once` gives a promise, and `on` an async iterator.
 
-import { AbortError, invalidArgType } from "../../base/errors.ts";
+import { abortedBy, invalidArgType } from "../../base/errors.ts";
 import { Queue } from "../../base/queue.ts";
 import { validateAbortSignal, validateInteger, validateObject } from "../../base/validate.ts";
 import defer * as abort from "../../web/abort.ts";
@@ -38,7 +38,7 @@ class Subscription {
     validateObject(options, "options");
     const { signal } = options;
     validateAbortSignal(signal, "options.signal");
-    if (signal?.aborted) throw new AbortError(undefined, { cause: signal.reason });
+    if (signal?.aborted) throw abortedBy(signal);
     this.#source = source;
     this.#signal = signal;
   }
@@ -61,9 +61,7 @@ class Subscription {
     const signal = this.#signal;
     if (awaited !== "error" && typeof this.#source.on === "function") this.listen("error", fail);
     if (signal === undefined) return;
-    const subscription = abort.addAbortListener(signal, () =>
-      fail(new AbortError(undefined, { cause: signal.reason })),
-    );
+    const subscription = abort.addAbortListener(signal, () => fail(abortedBy(signal)));
     this.#removers.push(subscription[Symbol.dispose]);
   }
 

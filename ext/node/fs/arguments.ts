@@ -1,6 +1,6 @@
 // Checks the arguments that many operations share, and puts them as the system calls take them.
 
-import { AbortError, invalidArgType, invalidArgValue } from "../../base/errors.ts";
+import { invalidArgType, invalidArgValue } from "../../base/errors.ts";
 import { validateAbortSignal, validateInteger } from "../../base/validate.ts";
 import defer * as buffer from "../buffer/buffer.ts";
 import defer * as url from "../url/file_url.ts";
@@ -100,8 +100,6 @@ export function toOptions(given: unknown): Options {
   validateAbortSignal(signal, "options.signal");
   return options;
 }
-
-export const abortError = (signal: AbortSignal): Error => new AbortError(undefined, { cause: signal.reason });
 
 /** Whether names in this encoding must come from the system as bytes. */
 export const isRaw = (encoding: Options["encoding"]): boolean => Boolean(encoding) && !isUtf8(encoding);

@@ -1,6 +1,6 @@
 // Opening, reading and writing files.
 
-import { invalidArgType, invalidArgValue, outOfRange } from "../../base/errors.ts";
+import { abortedBy, invalidArgType, invalidArgValue, outOfRange } from "../../base/errors.ts";
 import { validateBoolean, validateInteger, validateObject, validateString } from "../../base/validate.ts";
 import { thisThread } from "../../event_loop/thread.ts";
 import defer * as blob from "../../web/blob.ts";
@@ -8,7 +8,6 @@ import defer * as random from "../../web/crypto/random.ts";
 import defer * as buffer from "../buffer/buffer.ts";
 import process from "../process.ts";
 import {
-  abortError,
   concat,
   decode,
   isUtf8,
@@ -22,12 +21,11 @@ import {
   type Options,
 } from "./arguments.ts";
 import { callSync, fail, runSync, type Data, type Path, type Steps } from "./calls.ts";
-import { descriptors } from "./tracking.ts";
 
 export const VIEWS = ["Buffer", "TypedArray", "DataView"];
 const DEFAULT_READ_SIZE = 16384;
 
-const isTracking = (): boolean => (!thisThread.isMain || thisThread.isEmbedded) && descriptors.tracked;
+const isTracking = (): boolean => (!thisThread.isMain || thisThread.isEmbedded) && thisThread.tracksDescriptors;
 
 export function* open(path: unknown, flags?: unknown, mode?: unknown): Steps<number> {
   return yield ["open", toPath(path), toFlags(flags), toMode(mode ?? 0o666), isTracking()];
@@ -186,9 +184,9 @@ const toContents = (result: number | string | ArrayBuffer, encoding: Options["en
 export function* readFile(file: unknown, given?: unknown): Steps<string | Buffer> {
   const { encoding, flag, signal } = toOptions(given);
   const [source, flags] = [toFile(file), toFlags(flag)];
-  if (signal?.aborted) yield* fail(abortError(signal));
+  if (signal?.aborted) yield* fail(abortedBy(signal));
   const contents = yield ["readFile", source, flags, isUtf8(encoding), scratch];
-  if (signal?.aborted) throw abortError(signal);
+  if (signal?.aborted) throw abortedBy(signal);
   return toContents(contents, encoding);
 }
 
@@ -205,7 +203,7 @@ function wholeFileWriter(defaultFlag: string) {
     const [bytes, target] = [encode(data, encoding, "data"), toFile(file)];
     const flags = toFlags(flag || defaultFlag);
     const permissions = toMode(mode ?? 0o666);
-    if (signal?.aborted) yield* fail(abortError(signal));
+    if (signal?.aborted) yield* fail(abortedBy(signal));
     const opened = flush && typeof target !== "number" ? yield* open(target, flags, permissions) : undefined;
     try {
       yield ["writeFile", opened ?? target, flags, permissions, bytes];
@@ -213,7 +211,7 @@ function wholeFileWriter(defaultFlag: string) {
     } finally {
       if (opened !== undefined) yield ["close", opened];
     }
-    if (signal?.aborted) throw abortError(signal);
+    if (signal?.aborted) throw abortedBy(signal);
   };
 }
 

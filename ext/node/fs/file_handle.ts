@@ -1,12 +1,12 @@
 // `FileHandle`. Its descriptor is kept in a cell that closes it when dropped: see `descriptors.rs`.
 
-import { codedError, invalidArgType } from "../../base/errors.ts";
+import { abortedBy, codedError, invalidArgType } from "../../base/errors.ts";
 import { markPlatformObject, type PlatformType } from "../../base/platform_object.ts";
 import { nextTick } from "../../event_loop/ticks.ts";
 import defer * as webStreams from "../../web/streams.ts";
 import { EventEmitter } from "../events/emitter.ts";
 import defer * as readline from "../readline.ts";
-import { abortError, toFlags, toMode, toOptions, toPath } from "./arguments.ts";
+import { toFlags, toMode, toOptions, toPath } from "./arguments.ts";
 import { runPromise, type Operation, type Steps } from "./calls.ts";
 import * as contents from "./contents.ts";
 import { fchmod, fchown, fstat, futimes } from "./metadata.ts";
@@ -115,7 +115,7 @@ export class FileHandle extends EventEmitter {
     return this.#use("writeFile", async (fd) => {
       for await (const chunk of chunksOf(data)) await runPromise(contents.writeFile(fd, chunk, options));
       const { signal } = toOptions(options);
-      if (signal?.aborted) throw abortError(signal);
+      if (signal?.aborted) throw abortedBy(signal);
     });
   }
 
@@ -206,7 +206,7 @@ function chunksOf(data: any): Iterable<unknown> | AsyncIterable<unknown> {
 /** `writeFile` or `appendFile` of an iterable or a stream. */
 export async function writeChunks(path: unknown, data: unknown, given: unknown, defaultFlag: string): Promise<void> {
   const [chunks, { encoding, flag, flush, mode, signal }] = [chunksOf(data), toOptions(given)];
-  if (signal?.aborted) throw abortError(signal);
+  if (signal?.aborted) throw abortedBy(signal);
   const handle = await runPromise(open(path, flag || defaultFlag, mode));
   try {
     await handle.writeFile(chunks, { encoding, signal });

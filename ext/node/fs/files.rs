@@ -27,27 +27,26 @@ pub fn open(path: &Path, flags: i64, mode: i64) -> nix::Result<OwnedFd> {
     fcntl::open(path, OFlag::from_bits_retain(flags as _) | OFlag::O_CLOEXEC, Mode::from_bits_truncate(mode as _))
 }
 
-pub fn memory_of(room: &mut [MaybeUninit<u8>]) -> *mut [u8] {
-    std::ptr::from_mut(room) as *mut [u8]
-}
+/// Memory to read into.
+pub type Room = [MaybeUninit<u8>];
 
 /// Here and below, a negative `position` means the file's own.
-pub fn read_raw(fd: BorrowedFd, memory: *mut [u8], position: i64) -> nix::Result<usize> {
-    let (fd, start, length) = (fd.as_raw_fd(), memory.cast(), memory.len());
-    // SAFETY: every caller passes writable memory that outlives this call.
+pub fn read_raw(fd: BorrowedFd, memory: &mut Room, position: i64) -> nix::Result<usize> {
+    let (fd, start, length) = (fd.as_raw_fd(), memory.as_mut_ptr().cast(), memory.len());
+    // SAFETY: the system writes at most that many bytes there.
     let count =
         unsafe { if position < 0 { libc::read(fd, start, length) } else { libc::pread(fd, start, length, position) } };
     Errno::result(count).map(isize::unsigned_abs)
 }
 
-pub fn read_into(fd: BorrowedFd, memory: *mut [u8], position: i64) -> nix::Result<Reply> {
+pub fn read_into(fd: BorrowedFd, memory: &mut Room, position: i64) -> nix::Result<Reply> {
     read_raw(fd, memory, position).map(|count| Reply::Number(count as f64))
 }
 
 pub fn read(fd: BorrowedFd, length: usize, position: i64) -> nix::Result<Reply> {
     let mut bytes = Vec::new();
     bytes.try_reserve_exact(length).map_err(|_| Errno::ENOMEM)?;
-    let count = read_raw(fd, memory_of(&mut bytes.spare_capacity_mut()[..length]), position)?;
+    let count = read_raw(fd, &mut bytes.spare_capacity_mut()[..length], position)?;
     // SAFETY: the system wrote that many bytes.
     unsafe { bytes.set_len(count) };
     bytes.shrink_to_fit();
@@ -55,16 +54,16 @@ pub fn read(fd: BorrowedFd, length: usize, position: i64) -> nix::Result<Reply> 
 }
 
 /// As [`read_raw`], but it fails with `EAGAIN` rather than wait for a writer or a disk.
-pub fn read_at_hand(fd: BorrowedFd, memory: *mut [u8], position: i64) -> nix::Result<usize> {
-    let vector = libc::iovec { iov_base: memory.cast(), iov_len: memory.len() };
-    // SAFETY: every caller passes writable memory that outlives this call.
+pub fn read_at_hand(fd: BorrowedFd, memory: &mut Room, position: i64) -> nix::Result<usize> {
+    let vector = libc::iovec { iov_base: memory.as_mut_ptr().cast(), iov_len: memory.len() };
+    // SAFETY: the system writes at most that many bytes there.
     let count = unsafe { libc::preadv2(fd.as_raw_fd(), &raw const vector, 1, position, libc::RWF_NOWAIT) };
     Errno::result(count).map(isize::unsigned_abs)
 }
 
 /// Reads what a pipe, a socket or a terminal has, or fails with `EAGAIN`. Unlike `O_NONBLOCK`, this
 /// changes nothing for the other processes that share it.
-pub fn read_available(fd: BorrowedFd, memory: *mut [u8]) -> nix::Result<Reply> {
+pub fn read_available(fd: BorrowedFd, memory: &mut Room) -> nix::Result<Reply> {
     match read_at_hand(fd, memory, -1) {
         // Terminals and named pipes cannot be read so.
         Err(Errno::EOPNOTSUPP | Errno::ENOSYS) => match poll(&mut [PollFd::new(fd, PollFlags::POLLIN)], 0u8)? {

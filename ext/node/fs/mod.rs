@@ -42,12 +42,14 @@ fn op_fs<'s>(
     let owner = (name == "open" && d.is_true()).then(|| Owner::of(scope));
     let args = Args { scope, values: &[a, b, c, d] };
     // Only a synchronous call may use the program's memory: another could see it shrink or move away.
-    let result = match (token, name, args.view(1)) {
-        (0, "read", Some(memory)) => outcome("read", files::read_into(args.fd(0), memory, args.integer(2))),
-        (0, "write", _) => args.with_bytes(1, |data| outcome("write", files::write(args.fd(0), data, args.integer(2)))),
-        (0, "readAvailable", Some(memory)) => outcome("read", files::read_available(args.fd(0), memory)),
-        (0, "readFile", _) => whole::read_all(&whole::Source::of(&args, args.integer(1), 0o666), args.flag(2))
-            .map(|contents| whole::by_way_of(args.view(3), contents)),
+    // SAFETY: each call takes one view, runs no JavaScript while it has it, and only writes bytes to it.
+    let room = |index| args.view(index).map(|memory| unsafe { &mut *(memory as *mut files::Room) });
+    let result = match (token, name) {
+        (0, "read") => outcome("read", files::read_into(args.fd(0), room(1).unwrap_or_default(), args.integer(2))),
+        (0, "write") => args.with_bytes(1, |data| outcome("write", files::write(args.fd(0), data, args.integer(2)))),
+        (0, "readAvailable") => outcome("read", files::read_available(args.fd(0), room(1).unwrap_or_default())),
+        (0, "readFile") => whole::read_all(&whole::Source::of(&args, args.integer(1), 0o666), args.flag(2))
+            .map(|contents| whole::by_way_of(room(3), contents)),
         _ => {
             let in_use = (token != 0 && a.is_number()).then(|| descriptors::Use::of(args.fd(0).as_raw_fd()));
             let job = prepare(name, &args, owner);

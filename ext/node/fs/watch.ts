@@ -1,6 +1,6 @@
 // `fs.watch` and `fsPromises.watch`. A recursive watch has one of inotify's on each directory, and follows no link.
 
-import { codedError, invalidArgType, invalidArgValue } from "../../base/errors.ts";
+import { abortedBy, codedError, invalidArgType, invalidArgValue } from "../../base/errors.ts";
 import { Queue } from "../../base/queue.ts";
 import {
   validateBoolean,
@@ -16,7 +16,7 @@ import { Buffer } from "../buffer/buffer.ts";
 import defer * as globs from "../path/glob.ts";
 import posix from "../path/posix.ts";
 import process from "../process.ts";
-import { abortError, pathText, toOptions, toPath, type Options } from "./arguments.ts";
+import { pathText, toOptions, toPath, type Options } from "./arguments.ts";
 import { callSync, runSync, type Path } from "./calls.ts";
 import { constants } from "./constants.ts";
 import defer * as inotify from "./inotify.ts";
@@ -175,7 +175,7 @@ export async function* iterate(path: unknown, options: unknown = {}): AsyncGener
   const { maxQueue = 2048, overflow = "ignore", signal } = toOptions(options);
   validateInteger(maxQueue, "options.maxQueue");
   validateOneOf(overflow, "options.overflow", ["ignore", "error", "throw"]);
-  if (signal?.aborted) throw abortError(signal);
+  if (signal?.aborted) throw abortedBy(signal);
   const unread = new Queue<object>();
   let failure: Error | undefined;
   let wake = (): void => {};
@@ -193,7 +193,7 @@ export async function* iterate(path: unknown, options: unknown = {}): AsyncGener
   watcher.on("error", fail).on("close", () => wake());
   try {
     for (;;) {
-      if (signal?.aborted) throw abortError(signal);
+      if (signal?.aborted) throw abortedBy(signal);
       if (unread.size > 0) yield unread.shift();
       else if (failure !== undefined) throw failure;
       else await new Promise<void>((resolve) => (wake = resolve));

@@ -10,7 +10,7 @@ use nix::errno::Errno;
 use nix::unistd::{Whence, lseek};
 use weft_base::Exception;
 
-use super::files::{borrow, memory_of, open, read_at_hand, read_raw};
+use super::files::{Room, borrow, open, read_at_hand, read_raw};
 use crate::call::{Args, Outcome, Reply, outcome};
 
 /// The most that Node's `readFile` reads.
@@ -49,7 +49,7 @@ impl Source {
 fn fill(fd: BorrowedFd, room: &mut [MaybeUninit<u8>]) -> Result<usize, Exception> {
     let mut filled = 0;
     while filled < room.len() {
-        match read_raw(fd, memory_of(&mut room[filled..]), -1) {
+        match read_raw(fd, &mut room[filled..], -1) {
             Ok(0) => break,
             Ok(count) => filled += count,
             Err(Errno::EINTR) => {}
@@ -70,7 +70,7 @@ fn fill_from_cache(fd: BorrowedFd, room: &mut [MaybeUninit<u8>]) -> usize {
     thread::scope(|scope| {
         for (index, (part, count)) in room.chunks_mut(length).zip(&mut counts).enumerate().rev() {
             let position = start + (index * length) as i64;
-            let mut read = move || *count = read_at_hand(fd, memory_of(part), position).unwrap_or(0);
+            let mut read = move || *count = read_at_hand(fd, part, position).unwrap_or(0);
             // A part whose thread cannot start stays unread.
             if index == 0 { read() } else { drop(thread::Builder::new().spawn_scoped(scope, read)) }
         }
@@ -113,11 +113,10 @@ pub fn read_all(source: &Source, as_text: bool) -> Outcome {
 }
 
 /// Moves bytes that fit into `scratch`, and gives their count: an `ArrayBuffer` costs more than a small read.
-pub fn by_way_of(scratch: Option<*mut [u8]>, reply: Reply) -> Reply {
+pub fn by_way_of(scratch: Option<&mut Room>, reply: Reply) -> Reply {
     match (reply, scratch) {
         (Reply::Bytes(bytes), Some(scratch)) if bytes.len() <= scratch.len() => {
-            // SAFETY: the caller passes writable memory that outlives this call, and it has room.
-            unsafe { scratch.cast::<u8>().copy_from_nonoverlapping(bytes.as_ptr(), bytes.len()) };
+            scratch[..bytes.len()].write_copy_of_slice(&bytes);
             Reply::Number(bytes.len() as f64)
         }
         (reply, _) => reply,

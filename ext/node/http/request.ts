@@ -1,6 +1,6 @@
 // `ClientRequest`.
 
-import { AbortError, invalidArgType } from "../../base/errors.ts";
+import { abortedBy, invalidArgType } from "../../base/errors.ts";
 import { validateAbortSignal, validateBoolean, validateString } from "../../base/validate.ts";
 import { getAsyncContext, setAsyncContext } from "../../event_loop/async_context.ts";
 import { nextTick } from "../../event_loop/ticks.ts";
@@ -91,7 +91,7 @@ function requestLine({ method, path }: ClientRequest): string {
 }
 
 function followSignal(request: ClientRequest, signal: AbortSignal): void {
-  const abort = () => request.destroy(new AbortError(undefined, { cause: signal.reason }));
+  const abort = () => request.destroy(abortedBy(signal));
   if (signal.aborted) abort();
   else request.once("close", signals.addAbortListener(signal, abort)[Symbol.dispose]);
 }

@@ -2,7 +2,7 @@
 
 import { invalidArgValue } from "../../base/errors.ts";
 import { validateBoolean, validateInteger, validateOneOf } from "../../base/validate.ts";
-import { flags } from "../flags.ts";
+import { flags } from "../../event_loop/flags.ts";
 
 // The parts of a message that are text.
 export const REQUEST = 0;

@@ -1,7 +1,7 @@
 // The thread's defaults for trying each of a host's addresses in turn.
 
 import { validateInteger } from "../../base/validate.ts";
-import { flags } from "../flags.ts";
+import { flags } from "../../event_loop/flags.ts";
 
 const MIN_ATTEMPT_TIMEOUT = 10;
 

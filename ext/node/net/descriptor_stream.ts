@@ -1,6 +1,7 @@
 // A stream of bytes over a socket or a pipe, with no buffering and no events.
 
 import { op_net, op_net_read, op_net_write } from "ext:ops";
+import { ECANCELED } from "./errors.ts";
 import { getAsyncContext, setAsyncContext } from "../../event_loop/async_context.ts";
 import { afterClose } from "../../event_loop/loop.ts";
 import { Watcher } from "../../event_loop/reactor.ts";
@@ -19,7 +20,6 @@ const ENOTSOCK = -88;
 const ENOTCONN = -107;
 const EINPROGRESS = -115;
 const ENOBUFS = -105;
-const ECANCELED = -125;
 /** A write that was cut short after `n` bytes returns `SHORT - n`. */
 const SHORT = -4096;
 /** The most entries of `Chunks` that one call looks at, so that a long list takes linear time. */

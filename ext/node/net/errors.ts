@@ -29,3 +29,6 @@ export const invalidAddress = (ip: unknown) =>
   codedError(TypeError, "ERR_INVALID_IP_ADDRESS", `Invalid IP address: ${ip}`);
 export const invalidFdType = (type: string) =>
   codedError(TypeError, "ERR_INVALID_FD_TYPE", `Unsupported fd type: ${type}`);
+
+/** How a write ends when its socket is closed first. */
+export const ECANCELED = -125;

@@ -1,6 +1,7 @@
 // `net.Socket`. Its members check arguments and leave the work to `Connection`. It is a function, as all streams are.
 
 import type * as Node from "node:net";
+import { MAX_DELAY } from "../../event_loop/timers.ts";
 import { codedError, invalidArgValue, missingArgs, outOfRange } from "../../base/errors.ts";
 import { markPlatformObject } from "../../base/platform_object.ts";
 import { validateFunction, validateInteger, validateNumber } from "../../base/validate.ts";
@@ -38,7 +39,6 @@ interface SocketConstructor {
   prototype: Socket;
 }
 
-const MAX_DELAY = 2 ** 31 - 1;
 const duplex = Duplex.prototype;
 
 export const Socket = function Socket(this: Socket, given?: Options | number): unknown {

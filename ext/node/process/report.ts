@@ -5,7 +5,7 @@ import { isBuiltinFile } from "../../event_loop/stack.ts";
 import { supervisor } from "../../event_loop/supervisor.ts";
 import { thisThread } from "../../event_loop/thread.ts";
 import defer * as sites from "../../loader/sites.ts";
-import { flags } from "../flags.ts";
+import { flags } from "../../event_loop/flags.ts";
 import defer * as inspection from "../util/inspect.ts";
 import { emitOutput, stdioHasColors } from "./stdio.ts";
 

@@ -4,7 +4,7 @@ import { invalidArgType } from "../../base/errors.ts";
 import { validateString } from "../../base/validate.ts";
 import { thisThread } from "../../event_loop/thread.ts";
 import { nextTick } from "../../event_loop/ticks.ts";
-import { flags } from "../flags.ts";
+import { flags } from "../../event_loop/flags.ts";
 import process from "../process.ts";
 import defer * as output from "./stdio.ts";
 

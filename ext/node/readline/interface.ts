@@ -1,6 +1,6 @@
 // What the callback and promise styles of `readline.Interface` share. On a terminal, an `Editor` makes the lines.
 
-import { AbortError, codedError, invalidArgValue } from "../../base/errors.ts";
+import { abortedBy, AbortError, codedError, invalidArgValue } from "../../base/errors.ts";
 import { validateAbortSignal, validateArray, validateInteger, validateNumber } from "../../base/validate.ts";
 import defer * as abort from "../../web/abort.ts";
 import { EventEmitter } from "../events/emitter.ts";
@@ -149,7 +149,7 @@ export class Interface extends EventEmitter {
   /** Has the next line go to `answer`, unless an earlier question is still waiting for it. */
   [ASK](query: string, signal: AbortSignal | undefined, answer: Question["answer"], fail: Question["fail"]): void {
     validateAbortSignal(signal, "options.signal");
-    const aborted = () => new AbortError(undefined, { cause: signal!.reason });
+    const aborted = () => abortedBy(signal!);
     if (signal?.aborted) return fail(aborted());
     this.#checkOpen();
     if (this.#question === undefined) {

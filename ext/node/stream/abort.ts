@@ -1,10 +1,9 @@
 // Ending a stream of any kind early.
 
-import { AbortError, invalidArgType } from "../../base/errors.ts";
+import { abortedBy, AbortError, invalidArgType } from "../../base/errors.ts";
 import { nextTick } from "../../event_loop/ticks.ts";
 import defer * as signals from "../../web/abort.ts";
 import defer * as web from "../../web/streams/interop.ts";
-import defer * as errors from "./errors.ts";
 import { finished, validateStream } from "./finished.ts";
 import { isDestroyed, isNodeStream, isReadable, isServerRequest, isWritable } from "./status.ts";
 import type { StreamLike } from "./stream.ts";
@@ -30,8 +29,8 @@ export function addAbortSignal<T>(signal: AbortSignal, stream: T): T {
   validateStream(stream);
   const target: StreamLike = stream;
   const abort = () => {
-    if (isNodeStream(target)) target.destroy(errors.aborted(signal));
-    else web.errorStream(target, errors.aborted(signal));
+    if (isNodeStream(target)) target.destroy(abortedBy(signal));
+    else web.errorStream(target, abortedBy(signal));
   };
   if (signal.aborted) abort();
   else finished(stream, signals.addAbortListener(signal, abort)[Symbol.dispose]);

@@ -1,8 +1,8 @@
 // The engine of `map` and of the operators built on it: several calls at once, results in order.
 
+import { abortedBy } from "../../base/errors.ts";
 import { Queue } from "../../base/queue.ts";
 import { AbortController, addAbortListener } from "../../web/abort.ts";
-import defer * as errors from "./errors.ts";
 import { isThenable } from "./status.ts";
 import { Wakeup } from "./wakeup.ts";
 
@@ -80,7 +80,7 @@ export async function* concurrentMap(source: AsyncIterable<unknown>, mapper: Map
   void produce();
   try {
     for (;;) {
-      if (signal?.aborted) throw errors.aborted(signal);
+      if (signal?.aborted) throw abortedBy(signal);
       if (calls.size === 0 && exhausted) return;
       const call = calls.size > 0 ? calls.first() : undefined;
       if (call === undefined || call.state === "running") {

@@ -1,6 +1,6 @@
 // `Duplex.from`: a duplex for anything that produces or consumes chunks.
 
-import { invalidArgType } from "../../base/errors.ts";
+import { abortedBy, invalidArgType } from "../../base/errors.ts";
 import { nextTick } from "../../event_loop/ticks.ts";
 import defer * as signals from "../../web/abort.ts";
 import defer * as blobs from "../../web/blob.ts";
@@ -52,7 +52,7 @@ class Intake {
     const signal = this.controller.signal as unknown as AbortSignal;
     for (;;) {
       while (!this.#offer && !signal.aborted) await this.#wakeup.wait();
-      if (signal.aborted) throw errors.aborted(signal);
+      if (signal.aborted) throw abortedBy(signal);
       const { chunk, last, taken } = this.#offer!;
       this.#offer = undefined;
       nextTick(taken);

@@ -1,10 +1,8 @@
 // The errors of Node's streams.
 
-import { AbortError, codedError } from "../../base/errors.ts";
+import { codedError } from "../../base/errors.ts";
 import defer * as wording from "../../base/wording.ts";
 import defer * as inspection from "../util/inspect.ts";
-
-export const aborted = (signal: AbortSignal) => new AbortError(undefined, { cause: signal.reason });
 
 export const alreadyFinished = (method: string) =>
   codedError(Error, "ERR_STREAM_ALREADY_FINISHED", `Cannot call ${method} after a stream was finished`);

@@ -1,6 +1,6 @@
 // `stream.finished`: one callback for however a stream comes to its end.
 
-import { invalidArgType } from "../../base/errors.ts";
+import { abortedBy, invalidArgType } from "../../base/errors.ts";
 import { validateAbortSignal, validateFunction, validateObject } from "../../base/validate.ts";
 import { getAsyncContext, setAsyncContext } from "../../event_loop/async_context.ts";
 import { nextTick } from "../../event_loop/ticks.ts";
@@ -136,7 +136,7 @@ export function finished(stream: StreamLike, options?: Options | Callback | null
     const abort = () => {
       if (waiting === undefined) return;
       listeners.cancel();
-      settle(errors.aborted(signal));
+      settle(abortedBy(signal));
     };
     if (signal.aborted) nextTick(abort);
     else abortListener = signals.addAbortListener(signal, abort);

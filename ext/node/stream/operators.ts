@@ -1,12 +1,11 @@
 // The iterator helpers of `Readable`. Each takes the stream as its first argument.
 
-import { codedError, outOfRange } from "../../base/errors.ts";
+import { abortedBy, codedError, outOfRange } from "../../base/errors.ts";
 import { validateAbortSignal, validateFunction, validateInteger, validateObject } from "../../base/validate.ts";
 import { AbortController, addAbortListener } from "../../web/abort.ts";
 import { addAbortSignal } from "./abort.ts";
 import defer * as composition from "./compose.ts";
 import { concurrentMap, type Mapper, SKIP } from "./concurrent_map.ts";
-import defer * as errors from "./errors.ts";
 import { finished } from "./finished.ts";
 import { Readable } from "./readable.ts";
 import type { Options } from "./side.ts";
@@ -23,7 +22,7 @@ function signalOf(options: Options | undefined): AbortSignal | undefined {
 }
 
 function throwIfAborted(signal: AbortSignal | undefined): void {
-  if (signal?.aborted) throw errors.aborted(signal);
+  if (signal?.aborted) throw abortedBy(signal);
 }
 
 function countOf(value: unknown): number {
@@ -78,7 +77,7 @@ async function reduce(stream: Readable, ...args: [reducer: unknown, initial?: un
   validateFunction(reducer, "reducer");
   const signal = signalOf(options);
   if (signal?.aborted) {
-    const error = errors.aborted(signal);
+    const error = abortedBy(signal);
     await new Promise((resolve) => finished(stream.destroy(error), resolve));
     throw error;
   }

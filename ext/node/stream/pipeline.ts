@@ -1,6 +1,6 @@
 // `stream.pipeline`: joins streams, iterables and functions, and tears all down if one fails.
 
-import { AbortError, missingArgs } from "../../base/errors.ts";
+import { abortedBy, AbortError, missingArgs } from "../../base/errors.ts";
 import { validateAbortSignal, validateFunction } from "../../base/validate.ts";
 import { nextTick } from "../../event_loop/ticks.ts";
 import defer * as signals from "../../web/abort.ts";
@@ -74,7 +74,7 @@ class Pipeline {
       else if (typeof stage === "function") output = this.#call(stage, output, last ? undefined : index - 1);
       else output = this.#connect(output, stage, last, !last || end !== false);
     });
-    const abort = () => this.#fail(errors.aborted(signal!), true);
+    const abort = () => this.#fail(abortedBy(signal!), true);
     if (signal?.aborted) nextTick(abort);
     else if (signal) this.#abortListener = signals.addAbortListener(signal, abort);
     return output;

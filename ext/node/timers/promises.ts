@@ -1,6 +1,6 @@
 // `node:timers/promises`.
 
-import { AbortError, illegalConstructor } from "../../base/errors.ts";
+import { abortedBy, illegalConstructor } from "../../base/errors.ts";
 import { validateAbortSignal, validateBoolean, validateNumber, validateObject } from "../../base/validate.ts";
 import { Immediate } from "../../event_loop/immediates.ts";
 import { Timeout } from "../../event_loop/timers.ts";
@@ -11,8 +11,6 @@ interface Options {
   ref?: boolean;
 }
 
-const aborted = (signal: AbortSignal) => new AbortError(undefined, { cause: signal.reason });
-
 /** Throws if the signal is already aborted, too. */
 function validate(delay: unknown, options: Options): Options {
   if (delay !== undefined) validateNumber(delay, "delay");
@@ -20,7 +18,7 @@ function validate(delay: unknown, options: Options): Options {
   const { signal, ref = true } = options;
   validateAbortSignal(signal, "options.signal");
   validateBoolean(ref, "options.ref");
-  if (signal?.aborted) throw aborted(signal);
+  if (signal?.aborted) throw abortedBy(signal);
   return { signal, ref };
 }
 
@@ -33,7 +31,7 @@ function wait<T>(start: Start, delay: unknown, value: T, options: Options): Prom
       signal &&
       abort.addAbortListener(signal, () => {
         timer[Symbol.dispose]();
-        reject(aborted(signal));
+        reject(abortedBy(signal));
       });
     const timer = start(() => {
       subscription?.[Symbol.dispose]();
@@ -71,7 +69,7 @@ async function* setInterval<T>(delay?: number, value?: T, options: Options = {})
   try {
     for (;;) {
       for (; owed > 0; owed--) yield value;
-      if (signal?.aborted) throw aborted(signal);
+      if (signal?.aborted) throw abortedBy(signal);
       await new Promise<void>((resolve) => (wake = resolve));
     }
   } finally {

@@ -1,6 +1,7 @@
 // What lies beneath a `TLSSocket`: a session, between the socket's plaintext and another stream's ciphertext.
 
 import { op_tls, type Session, type Step } from "ext:ops";
+import { ECANCELED } from "../net/errors.ts";
 import { briefSystemError } from "../../base/errno.ts";
 import { nextTick } from "../../event_loop/ticks.ts";
 import { concatBytes } from "../../web/encoding/bytes.ts";
@@ -13,7 +14,6 @@ import type { Option } from "../net/options.ts";
 import type { StreamLike } from "../stream/stream.ts";
 
 const ENOTSOCK = -88;
-const ECANCELED = -125;
 
 /** The side's own part in the handshake. */
 export interface Negotiator {

@@ -9,7 +9,7 @@ import { Hold } from "../../event_loop/liveness.ts";
 import { addSource, offload } from "../../event_loop/loop.ts";
 import { probes } from "../../event_loop/probes.ts";
 import { thisProgram } from "../../loader/program.ts";
-import { flags, type Flags } from "../../node/flags.ts";
+import { flags, type Flags } from "../../event_loop/flags.ts";
 import process from "../../node/process.ts";
 import { limitsToList } from "../../workers/thread.ts";
 import { onAbort, type CheckedOptions } from "../wait_options.ts";

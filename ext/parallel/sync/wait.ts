@@ -5,7 +5,7 @@ import { codedError } from "../../base/errors.ts";
 import { hot } from "../../base/hot.ts";
 import { Hold } from "../../event_loop/liveness.ts";
 import { addSource, removeSource, TURN } from "../../event_loop/loop.ts";
-import { clearTimeout, setTimeout } from "../../event_loop/timers.ts";
+import { MAX_DELAY, clearTimeout, setTimeout } from "../../event_loop/timers.ts";
 import { onAbort, timeoutError, type CheckedOptions } from "../wait_options.ts";
 import { MAX_PERMITS } from "./shared.ts";
 
@@ -13,7 +13,6 @@ export const PENDING = Symbol("pending");
 /** In place of a token: only try. */
 export const NO_WAIT = MAX_PERMITS;
 const BLOCKING = 0;
-const MAX_DELAY = 2 ** 31 - 1;
 
 export interface Operation<T> {
   /** On `PENDING`, Rust wakes `token` when it is worth trying again. */

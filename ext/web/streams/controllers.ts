@@ -1,7 +1,7 @@
 // What an underlying source holds: the controllers of readable streams, and requests to fill a buffer.
 
+import { isObject } from "../../base/validate.ts";
 import { invalidArgValue } from "../../base/errors.ts";
-import { isObject } from "../../clone/marks.ts";
 import { ByteCore, type FillRequest } from "./byte_core.ts";
 import { byteCount, defineInterface, INTERNAL, invalidState, method, own, requireInternal, underlying } from "./idl.ts";
 import { DefaultCore, type ReadableCore } from "./readable_core.ts";

@@ -1,7 +1,7 @@
 // Readable streams as async iterators, and iterables as readable streams.
 
+import { isObject } from "../../base/validate.ts";
 import { codedError, invalidThis } from "../../base/errors.ts";
-import { isObject } from "../../clone/marks.ts";
 import { invalidState } from "./idl.ts";
 import { deferred, rejected, resolved, soon, upon } from "./promises.ts";
 import { DefaultCore, type ReadableCore, Reader, type ReadRequest } from "./readable_core.ts";

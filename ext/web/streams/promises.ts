@@ -1,6 +1,6 @@
 // Promises as the standard uses them: unaffected by what the program does to `Promise`.
 
-import { isObject } from "../../clone/marks.ts";
+import { isObject } from "../../base/validate.ts";
 
 const Native = Promise;
 const then = Function.prototype.call.bind(Native.prototype.then);

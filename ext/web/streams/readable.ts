@@ -1,8 +1,8 @@
 // ReadableStream and its readers.
 
+import { isObject } from "../../base/validate.ts";
 import { invalidArgValue, invalidThis, outOfRange } from "../../base/errors.ts";
 import { markPlatformObject, type PlatformType } from "../../base/platform_object.ts";
-import { isObject } from "../../clone/marks.ts";
 import { ByteCore } from "./byte_core.ts";
 import { coreFromSource } from "./controllers.ts";
 import { byteCount, defineInterface, dictionary, instance, INTERNAL, invalidState, own } from "./idl.ts";

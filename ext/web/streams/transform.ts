@@ -1,8 +1,8 @@
 // TransformStream and its controller.
 
+import { isObject } from "../../base/validate.ts";
 import { invalidArgValue } from "../../base/errors.ts";
 import { markPlatformObject, type PlatformType } from "../../base/platform_object.ts";
-import { isObject } from "../../clone/marks.ts";
 import { defineInterface, INTERNAL, method, own, requireInternal, underlying } from "./idl.ts";
 import { exposeReadable, type ReadableStream, readableStreamType } from "./readable.ts";
 import { readStrategy } from "./strategies.ts";

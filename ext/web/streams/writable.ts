@@ -1,8 +1,8 @@
 // WritableStream, its writer and its controller.
 
+import { isObject } from "../../base/validate.ts";
 import { invalidArgValue, invalidThis } from "../../base/errors.ts";
 import { markPlatformObject, type PlatformType } from "../../base/platform_object.ts";
-import { isObject } from "../../clone/marks.ts";
 import { defineInterface, instance, INTERNAL, invalidState, method, own, requireInternal, underlying } from "./idl.ts";
 import { deferred, rejected, rejecting } from "./promises.ts";
 import { readStrategy } from "./strategies.ts";
