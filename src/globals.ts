@@ -28,6 +28,7 @@ import defer * as navigator from "../ext/web/navigator.ts";
 import defer * as performance from "../ext/web/performance.ts";
 import defer * as performanceEntries from "../ext/web/performance/entries.ts";
 import defer * as performanceObserver from "../ext/web/performance/observer.ts";
+import defer * as performanceResources from "../ext/web/performance/resources.ts";
 import defer * as streams from "../ext/web/streams.ts";
 import defer * as url from "../ext/web/url.ts";
 import defer * as webWorker from "../ext/workers/web_worker.ts";
@@ -68,6 +69,7 @@ defineFrom(() => navigator, "navigator", "Navigator");
 defineFrom(() => performance, "performance", "Performance");
 defineFrom(() => performanceEntries, "PerformanceEntry", "PerformanceMark", "PerformanceMeasure");
 defineFrom(() => performanceObserver, "PerformanceObserver", "PerformanceObserverEntryList");
+defineFrom(() => performanceResources, "PerformanceResourceTiming");
 defineFrom(
   () => streams,
   "ByteLengthQueuingStrategy",

@@ -6,6 +6,7 @@ import { Performance, performance } from "../web/performance.ts";
 import type { HistogramOptions } from "./perf_hooks/histogram.ts";
 import defer * as entries from "../web/performance/entries.ts";
 import defer * as observer from "../web/performance/observer.ts";
+import defer * as resources from "../web/performance/resources.ts";
 import defer * as histogram from "./perf_hooks/histogram.ts";
 import defer * as loopTiming from "./perf_hooks/loop_timing.ts";
 import defer * as timing from "./perf_hooks/timerify.ts";
@@ -15,7 +16,7 @@ const perfHooks = {
   performance,
   createHistogram: (options: HistogramOptions = {}) => histogram.createHistogram(options),
   monitorEventLoopDelay: (options: { resolution?: number } = {}) => histogram.monitorEventLoopDelay(options),
-  ...lacking("perf_hooks", "PerformanceResourceTiming", "createSlidingWindowHistogram", "importHistogram"),
+  ...lacking("perf_hooks", "createSlidingWindowHistogram", "importHistogram"),
   constants: Object.freeze({
     NODE_PERFORMANCE_GC_MINOR: 1,
     NODE_PERFORMANCE_GC_MINOR_MARK_SWEEP: 2,
@@ -38,6 +39,7 @@ for (const name of ["PerformanceEntry", "PerformanceMark", "PerformanceMeasure"]
 for (const name of ["PerformanceObserver", "PerformanceObserverEntryList"] as const) {
   defineLazy(perfHooks, name, () => observer[name]);
 }
+defineLazy(perfHooks, "PerformanceResourceTiming", () => resources.PerformanceResourceTiming);
 defineLazy(perfHooks, "eventLoopUtilization", () => loopTiming.eventLoopUtilization);
 defineLazy(perfHooks, "timerify", () => timing.timerify);
 

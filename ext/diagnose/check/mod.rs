@@ -77,7 +77,8 @@ pub struct Subject<'a> {
 /// Puts all threads under the scheduler. Call it before V8 starts.
 pub fn prepare() {
     // V8's own threads would make runs differ, and there is work enough for the other cores in booting isolates.
-    v8::V8::set_flags_from_string("--single-threaded");
+    // Baseline code does not pay in so short a life.
+    v8::V8::set_flags_from_string("--single-threaded --no-sparkplug");
     weft_base::builtins::expect_many_threads();
     weft_event_loop::schedule::install(&*run::RUNNER);
 }

@@ -19,7 +19,7 @@ const TEARDOWN: Duration = Duration::from_secs(10);
 
 /// Finding where each step of a livelock is would take seconds, and only its first few are told.
 const MAX_LOCATED_READS: usize = 5000;
-const SPARES: usize = 4;
+const SPARES: usize = 8;
 
 pub struct Runner {
     machine: Mutex<Option<Machine>>,
