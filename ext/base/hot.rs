@@ -17,6 +17,7 @@ pub fn instantiate<'s>(scope: &mut v8::PinScope<'s, '_>, ops: &[&[HotOp]]) -> Op
     let object = v8::Object::new(scope);
     for op in ops.iter().copied().flatten() {
         let function = (op.template)(scope).get_function(scope)?;
+        function.set_name(crate::string(scope, op.name));
         object.define(scope, op.name, function);
     }
     Some(object)

@@ -1,5 +1,7 @@
 //! Writes a value as the words of [`crate::format`], with no side effect on the JavaScript heap.
 
+use smallvec::SmallVec;
+
 use crate::format::{MAX_PAYLOAD, SHARED, Tag, word};
 use crate::heap::{Array, Chars, Elements, Entries, Glance, Heap, Key, Object, Other, Raw, Text, Value, View};
 use crate::identity::Identities;
@@ -27,6 +29,9 @@ pub enum Refusal {
     TooDeep,
 }
 
+/// The values that travel beside the words.
+type Attached<'h> = SmallVec<[Raw<'h>; 4]>;
+
 /// Where the written value ends.
 type Written = Result<At, Refusal>;
 
@@ -45,8 +50,8 @@ impl Encoder {
     /// Writes `root` at the start of `words`. `attached` starts with the objects being transferred,
     /// and gains the other values that travel beside the words. Without it, such values are refused.
     #[inline(always)]
-    pub fn encode<'h>(&mut self, heap: Heap<'h>, root: Raw<'h>, attached: Option<&mut Vec<Raw<'h>>>) -> Written {
-        for (index, transferred) in (0..).zip(attached.as_deref().map_or(&[][..], Vec::as_slice)) {
+    pub fn encode<'h>(&mut self, heap: Heap<'h>, root: Raw<'h>, attached: Option<&mut Attached<'h>>) -> Written {
+        for (index, transferred) in (0..).zip(attached.as_deref().map_or(&[][..], SmallVec::as_slice)) {
             self.identities.get_or_note(transferred.address(), ATTACHED | index);
         }
         let written =
@@ -70,7 +75,7 @@ fn counted(tag: Tag, count: usize) -> Result<u32, Refusal> {
 struct Walk<'a, 'h> {
     heap: Heap<'h>,
     encoder: &'a mut Encoder,
-    attached: Option<&'a mut Vec<Raw<'h>>>,
+    attached: Option<&'a mut Attached<'h>>,
     /// A stack of the properties of the shapeless objects being written.
     properties: Vec<(Key<'h>, Raw<'h>)>,
     rope: Vec<Text<'h>>,

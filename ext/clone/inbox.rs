@@ -3,6 +3,7 @@
 use std::cell::RefCell;
 
 use deno_core::{op2, v8};
+use smallvec::SmallVec;
 
 use crate::attachment::Attachment;
 use crate::heap::{self, Heap};
@@ -77,10 +78,13 @@ pub fn put(letter: Letter) -> i32 {
 #[op2(reentrant)]
 pub fn op_inbox_open<'s>(scope: &mut v8::PinScope<'s, '_>) -> Option<v8::Local<'s, v8::Array>> {
     let Message { words, attachments, foreign } = *INBOX.with_borrow_mut(|inbox| inbox.sealed.take())?;
-    let is_foreign: Vec<_> = attachments.iter().map(|attachment| matches!(attachment, Attachment::Foreign)).collect();
-    let mut values = attachments.into_iter().map(|attachment| attachment.arrive(scope)).collect::<Option<Vec<_>>>()?;
+    let is_foreign = |&index: &usize| matches!(attachments[index], Attachment::Foreign);
+    let places: Vec<_> = (0..attachments.len()).filter(is_foreign).collect();
+    let mut values = SmallVec::<[_; 4]>::new();
+    for attachment in attachments {
+        values.push(attachment.arrive(scope)?);
+    }
     if let Some(foreign) = foreign {
-        let places: Vec<_> = (0..values.len()).filter(|&index| is_foreign[index]).collect();
         for (value, place) in foreign.read(scope, places.len(), &values)?.into_iter().zip(places) {
             values[place] = value;
         }

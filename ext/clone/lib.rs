@@ -73,5 +73,5 @@ pub fn configure(isolate: &mut v8::Isolate) {
 /// Learns how this isolate lays out its values. Call it before any program runs.
 pub fn calibrate(scope: &mut v8::PinScope) {
     let samples = hooks::call(scope, "layoutSamples", &[]).and_then(|samples| samples.try_cast().ok());
-    samples.and_then(|samples| outbox::elements(scope, samples)?.try_into().ok()).map(heap::calibrate);
+    samples.and_then(|samples| outbox::elements(scope, samples)?[..].try_into().ok()).map(heap::calibrate);
 }

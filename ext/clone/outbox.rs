@@ -119,7 +119,7 @@ pub fn op_forbid_detaching(scope: &mut v8::PinScope, value: v8::Local<v8::Value>
     }
 }
 
-pub fn elements<'s>(scope: &v8::PinScope<'s, '_>, array: v8::Local<v8::Array>) -> Option<Vec<Local<'s>>> {
+pub fn elements<'s>(scope: &v8::PinScope<'s, '_>, array: v8::Local<v8::Array>) -> Option<SmallVec<[Local<'s>; 4]>> {
     (0..array.length()).map(|index| array.get_index(scope, index)).collect()
 }
 

@@ -121,7 +121,10 @@ pub fn begin(scope: &mut v8::PinScope) {
 pub fn end() {
     let Some((profiler, options)) = PROFILER.take().zip(OPTIONS.get()) else { return };
     let mut profile = profiler.call("Profiler.stop", &json!({}))["result"]["profile"].take();
-    profile["nodes"].as_array_mut().into_iter().flatten().for_each(translate);
+    if let Some(nodes) = profile["nodes"].as_array_mut() {
+        nodes.iter_mut().for_each(translate);
+        mark_idle(nodes);
+    }
     let path = options.cpu_prof_dir.clone().unwrap_or_default().join(file_name(options));
     if let Err(why) = std::fs::write(&path, profile.to_string()) {
         FAILURE.get_or_init(|| format!("cannot write {}: {why}", path.display()));
@@ -136,6 +139,23 @@ fn translate(node: &mut Value) {
     if let Some((url, position)) = frame["url"].as_str().zip(number("lineNumber").zip(number("columnNumber"))) {
         let (line, column) = weft_loader::source_position(&stack::path_of(url), position);
         (frame["lineNumber"], frame["columnNumber"]) = (line.into(), column.into());
+    }
+}
+
+/// The loop waits inside JavaScript, which a viewer would count as work. It looks for `(idle)` under the root.
+fn mark_idle(nodes: &mut [Value]) {
+    let mut waits = Vec::new();
+    for node in nodes.iter_mut() {
+        if node["callFrame"]["functionName"] == "loopWait" && node["callFrame"]["url"] == "" {
+            node["callFrame"]["functionName"] = "(idle)".into();
+            waits.push(node["id"].clone());
+        }
+    }
+    for (index, children) in nodes.iter_mut().filter_map(|node| node.get_mut("children")?.as_array_mut()).enumerate() {
+        children.retain(|child| !waits.contains(child));
+        if index == 0 {
+            children.extend(waits.iter().cloned());
+        }
     }
 }
 

@@ -1,6 +1,7 @@
 //! `--trace`: a timeline in Chrome's trace-event format, written as the program runs.
 
 use std::collections::VecDeque;
+use std::collections::hash_map::Entry;
 use std::fs::File;
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
@@ -94,8 +95,8 @@ fn with_own_track(use_it: impl FnOnce(&mut Trace, u32)) {
     thread::with_current(|thread| {
         // Viewers take 0 for no thread.
         let id = if thread.is_launched() { thread.id() + 1 } else { u32::MAX >> 1 };
-        if !trace.tracks.contains_key(&id) {
-            trace.tracks.insert(id, Track::default());
+        if let Entry::Vacant(track) = trace.tracks.entry(id) {
+            track.insert(Track::default());
             let name = if thread.is_launched() { thread.to_string() } else { "runtime".into() };
             trace.write(id, "M", "thread_name", 0.0, format_args!(",\"args\":{}", json!({ "name": name })));
         }

@@ -19,12 +19,14 @@ const MAX_SAFE_INTEGER: u128 = (1 << 53) - 1;
 const HANDLE: &str = "weft::Handle";
 
 type Written = Result<(), ValueError>;
+/// The address and the length of each field's name.
+type Names = Vec<(usize, usize)>;
 
 thread_local! {
     /// `Some(None)` while the writer waits for a handle, and then that handle.
     static HANDOVER: Cell<Option<Option<Handle>>> = const { Cell::new(None) };
-    /// By the address and length of each field's name. `None` if the table of shapes had no room.
-    static SHAPES: RefCell<FxHashMap<Vec<(usize, usize)>, Option<u32>>> = RefCell::default();
+    /// `None` if the table of shapes had no room.
+    static SHAPES: RefCell<FxHashMap<Names, Option<u32>>> = RefCell::default();
 }
 
 /// Writes `value`, and hands its message to `deliver`.
@@ -66,7 +68,7 @@ struct Writer {
     attachments: Vec<Attachment>,
     /// A stack of the fields of the structs being written: where the value starts, and its name.
     starts: Vec<(At, &'static str)>,
-    names: Vec<(usize, usize)>,
+    names: Names,
 }
 
 impl Writer {

@@ -34,7 +34,7 @@ pub struct Explorer<'a> {
 
 /// The search has ended early.
 enum Stop {
-    Found(Box<Finding>),
+    Found(Finding),
     Error(io::Error),
 }
 
@@ -46,7 +46,7 @@ impl From<io::Error> for Stop {
 
 impl From<Finding> for Stop {
     fn from(finding: Finding) -> Self {
-        Self::Found(finding.into())
+        Self::Found(finding)
     }
 }
 
@@ -61,12 +61,12 @@ impl<'a> Explorer<'a> {
 
     pub fn explore(mut self) -> io::Result<Verdict> {
         let finding = match &self.options.replay {
-            Some(token) => Ok(Finding::Ran(self.run(Chooser::Follow(token.schedule.clone()), true)?)),
+            Some(token) => Ok(Finding::Ran(self.run(Chooser::Follow(token.schedule.clone()), true)?.into())),
             None => self.look_for_failure(),
         };
         let finding = match finding {
             Ok(finding) => finding,
-            Err(Stop::Found(finding)) => *finding,
+            Err(Stop::Found(finding)) => finding,
             Err(Stop::Error(error)) => return Err(error),
         };
         Ok(Verdict { finding, schedules: self.schedules, elapsed: self.started.elapsed() })
@@ -113,7 +113,7 @@ impl<'a> Explorer<'a> {
                 Err(Finding::Diverges(format!("Its first {} steps differed.", run.machine.steps.len())).into())
             }
             Ending::Stopped(_) | Ending::Deadlock | Ending::Livelock => Err(self.confirm(run)?.into()),
-            Ending::TooLong | Ending::Unschedulable(_) | Ending::OutOfTime => Err(Finding::Ran(run).into()),
+            Ending::TooLong | Ending::Unschedulable(_) | Ending::OutOfTime => Err(Finding::Ran(run.into()).into()),
         }
     }
 
@@ -165,7 +165,7 @@ impl<'a> Explorer<'a> {
         }
         let narrated = self.run(Chooser::Follow(Schedule::of(&run.machine.steps)), true)?;
         Ok(if (narrated.ending, narrated.machine.history) == (run.ending, run.machine.history) {
-            Finding::Ran(narrated)
+            Finding::Ran(narrated.into())
         } else {
             let output = if run.output.is_empty() {
                 String::new()

@@ -18,7 +18,7 @@ pub enum Finding {
     /// With the fewest preemptions of any schedule that was not run.
     NoFailure { frontier: Option<usize> },
     /// The run that ended the search, or the replay.
-    Ran(Run),
+    Ran(Box<Run>),
     /// How two runs of one schedule differed.
     Diverges(String),
 }

@@ -43,11 +43,14 @@ fn extendable<D: ExtendableOutput + Default + Clone + Send + 'static>() -> Box<d
     Box::new(State { digest: D::default(), finish: D::finalize_xof_into })
 }
 
+type Pbkdf2 = fn(password: &[u8], salt: &[u8], rounds: u32, output: &mut [u8]) -> Option<()>;
+type Hkdf = fn(key: &[u8], salt: &[u8], info: &[u8], output: &mut [u8]) -> Option<()>;
+
 /// The keyed constructions. Each gives `None` for what its standard rules out.
 pub struct Keyed {
     pub hmac: fn(key: &[u8]) -> Option<Box<dyn Hasher>>,
-    pub pbkdf2: fn(password: &[u8], salt: &[u8], rounds: u32, output: &mut [u8]) -> Option<()>,
-    pub hkdf: fn(key: &[u8], salt: &[u8], info: &[u8], output: &mut [u8]) -> Option<()>,
+    pub pbkdf2: Pbkdf2,
+    pub hkdf: Hkdf,
 }
 
 pub struct Algorithm {

@@ -41,6 +41,13 @@ child.kill("SIGINT");
 assert.equal((await ended).signal, "SIGINT");
 checkProfiles("signal", [/^1\.p$/, /^2\.p$/, /^3\.p$/, /^p$/]);
 
+// Waiting for events is no work.
+await run("--cpu-prof", `--cpu-prof-dir=${root}`, "--cpu-prof-name=idle", "-e", "setTimeout(() => {}, 500)");
+const { nodes } = JSON.parse(readFileSync(join(root, "idle"), "utf8"));
+const idle = nodes.filter(({ id, callFrame }) => callFrame.functionName === "(idle)" && nodes[0].children.includes(id));
+assert.ok(idle.some(({ hitCount }) => hitCount > 0));
+assert.ok(!nodes.some(({ callFrame }) => callFrame.functionName === "loopWait"));
+
 const refused = await run("--cpu-prof", "--cpu-prof-dir", "/dev/null/below", "profiled.ts");
 assert.deepEqual([refused.code, refused.stdout], [1, ""]);
 assert.match(refused.stderr, /cannot make \/dev\/null\/below/);
