@@ -2,6 +2,7 @@
 
 import { op_is_native_error, op_now, op_pool_open, op_pool_stats } from "ext:ops";
 import type { ResourceLimits } from "node:worker_threads";
+import type { PoolStats } from "weft:pool";
 import { codedError } from "../../base/errors.ts";
 import { pack } from "../../clone/clone.ts";
 import { unpack } from "../../clone/decode.ts";
@@ -30,15 +31,6 @@ export interface WorkerSettings extends PoolSettings {
   entry: string | undefined;
   /** Whether its tasks come from Rust. */
   servesHost?: boolean;
-}
-
-export interface Stats {
-  size: number;
-  queued: number;
-  running: number;
-  completed: number;
-  failed: number;
-  utilization: number;
 }
 
 interface Pending {
@@ -119,7 +111,7 @@ export class Client {
   #unsettled = 0;
   #drained: (() => void) | undefined;
   #closed: Promise<void> | undefined;
-  #finalStats: Stats | undefined;
+  #finalStats: PoolStats | undefined;
 
   constructor(settings: PoolSettings, isShared = false) {
     this.settings = settings;
@@ -169,7 +161,7 @@ export class Client {
     if (--this.#unsettled === 0) this.#drained?.();
   }
 
-  stats(): Stats {
+  stats(): PoolStats {
     if (this.#pool === undefined) {
       return {
         size: this.settings.size,
