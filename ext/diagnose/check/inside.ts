@@ -6,6 +6,7 @@ import { addSource, NOTIFICATION, removeSource } from "../../event_loop/loop.ts"
 import { probes } from "../../event_loop/probes.ts";
 import { thisThread } from "../../event_loop/thread.ts";
 import { MAX_DELAY, clearTimeout, setTimeout } from "../../event_loop/timers.ts";
+import { installWasmStreaming } from "../../web/wasm_streaming.ts";
 
 /** The functions of `inside.rs`. */
 interface Scheduler {
@@ -146,6 +147,8 @@ function compileWebAssemblyAtOnce(): void {
     const module = new Module(source, options);
     return { module, instance: new Instance(module, imports) };
   });
+  // The streaming forms keep the two functions that they were installed with.
+  installWasmStreaming();
 }
 
 export function submitTo(scheduler: Scheduler): void {
