@@ -1,9 +1,10 @@
 // `TLSSocket`: a `net.Socket` whose handle is a `Layer` over another stream, its transport.
 
 import { op_tls } from "ext:ops";
-import { codedError, invalidArgType, lacking, notSupported } from "../../base/errors.ts";
+import { codedError, invalidArgType, lacking, notSupported, outOfRange } from "../../base/errors.ts";
 import { validateFunction, validateInteger, validateString } from "../../base/validate.ts";
 import { nextTick } from "../../event_loop/ticks.ts";
+import { bytesOf } from "../../web/encoding/bytes.ts";
 import { Buffer } from "../buffer/buffer.ts";
 import { CONNECTION } from "../net/connection.ts";
 import type { Done } from "../net/handle.ts";
@@ -161,8 +162,16 @@ defineMembers(TLSSocket.prototype, {
     if (context !== undefined && !ArrayBuffer.isView(context)) {
       throw invalidArgType("context", ["Buffer", "TypedArray", "DataView"], context);
     }
+    // A copy, as another thread could make shared memory grow after the check.
+    const bytes = context && new Uint8Array(bytesOf(context)!);
+    // Each version limits one of the two. Past that, rustls wraps the label's length, and panics at the context's.
+    const [name, size, room] =
+      suiteOf(this)?.version === "TLSv1.3"
+        ? ["label", Buffer.byteLength(label), 249]
+        : ["context", bytes?.length ?? 0, 65535];
+    if (size > room) throw outOfRange(name, `at most ${room} bytes long`, size);
     const { layer } = this[HANDSHAKE];
-    const material = layer && op_tls("keyingMaterial", [layer.session, length, label, context]);
+    const material = layer && op_tls("keyingMaterial", [layer.session, length, label, bytes]);
     if (material !== undefined) return Buffer.from(material);
     throw codedError(Error, "ERR_TLS_INVALID_STATE", "TLS socket connection must be securely established");
   },
