@@ -147,6 +147,8 @@ export function exchange(request: RequestState): Promise<Answer> {
   });
   outgoing.on("response", (message) => {
     stopWaiting();
+    // As in Node, a whole response ends the upload, which might otherwise go on for ever.
+    if (!outgoing.writableEnded) message.on("end", () => outgoing.writableEnded || outgoing.destroy());
     try {
       resolve(toAnswer(request, message));
     } catch (error) {

@@ -33,6 +33,19 @@ const MEGABYTE = new Uint8Array(1 << 20);
   await Promise.all([closed, cancelled]);
 }
 
+// A whole response ends an upload that would not end by itself.
+{
+  const { promise: cancelled, resolve: cancel } = Promise.withResolvers();
+  const body = new ReadableStream({ start: (controller) => controller.enqueue(Uint8Array.of(1)), cancel });
+  const { fetching, response } = await begin({ method: "POST", body, duplex: "half" });
+  // With this, the server's timeout cannot be what ends it.
+  server.keepAliveTimeout = 0;
+  response.writeHead(413).end("too much");
+  assert.equal(await (await fetching).text(), "too much");
+  await cancelled;
+  server.keepAliveTimeout = 5000;
+}
+
 // Abort before the request, before the response, during the body, and after all of it has come.
 const reason = new Error("enough");
 await assert.rejects(fetch(server.url, { signal: AbortSignal.abort() }), { name: "AbortError" });
