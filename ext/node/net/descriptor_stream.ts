@@ -54,6 +54,8 @@ interface Backlog {
   /** Only bytes. Those before `next` have gone. */
   chunks: Chunks;
   next: number;
+  /** What is left of each chunk, at its index, which shows if the program has taken its memory away. */
+  lengths: number[];
   done: Done;
   context: unknown;
 }
@@ -161,34 +163,41 @@ export class DescriptorStream implements Handle {
     const status = result > SHORT ? result : this.#awaitRoom();
     if (status < 0) return done(errors.brief(status, "write"));
     const chunks = Array.isArray(data) ? data : [data, latin1];
+    const lengths: number[] = [];
     for (let i = 0; i < chunks.length; i += 2) {
       const chunk = chunks[i] as Chunk;
       if (typeof chunk === "string") chunks[i] = (chunks[i + 1] ? latin1Codec : utf8).encode(chunk);
-      this.bytesWritten += (chunks[i] as Uint8Array).length;
+      this.bytesWritten += lengths[i] = (chunks[i] as Uint8Array).length;
     }
-    this.#backlog = { chunks, next: 0, done, context: getAsyncContext() };
+    this.#backlog = { chunks, next: 0, lengths, done, context: getAsyncContext() };
     advance(this.#backlog, SHORT - result);
   }
 
   #writeBacklog(): void {
     const backlog = this.#backlog!;
-    const result = op_net_write(
-      this.fd,
-      this.isSocket,
-      backlog.chunks.slice(backlog.next, backlog.next + WINDOW),
-      false,
-    );
-    const failed = result < 0 && result > SHORT;
-    if (!failed) advance(backlog, result < 0 ? SHORT - result : result);
-    if (!failed && backlog.next < backlog.chunks.length) return this.receiver.onProgress();
+    const error = this.#writeWindow(backlog);
+    if (error === null && backlog.next < backlog.chunks.length) return this.receiver.onProgress();
     this.#backlog = undefined;
     setAsyncContext(backlog.context);
     try {
-      backlog.done(failed ? errors.brief(result, "write") : null);
+      backlog.done(error);
     } finally {
       // Only now, as `done` often starts another long write.
       if (this.#backlog === undefined) this.#watcher.writing = false;
     }
+  }
+
+  #writeWindow(backlog: Backlog): Error | null {
+    const { chunks, lengths, next } = backlog;
+    const window = chunks.slice(next, next + WINDOW);
+    // Going on would leave a hole in the stream.
+    for (let i = 0; i < window.length; i += 2) {
+      if ((window[i] as Uint8Array).length < lengths[next + i]) return errors.memoryGone();
+    }
+    const result = op_net_write(this.fd, this.isSocket, window, false);
+    if (result < 0 && result > SHORT) return errors.brief(result, "write");
+    advance(backlog, result < 0 ? SHORT - result : result);
+    return null;
   }
 
   shutdown(done: Done): void {
@@ -233,7 +242,10 @@ function advance(backlog: Backlog, count: number): void {
   const { chunks } = backlog;
   for (; backlog.next < chunks.length; backlog.next += 2) {
     const chunk = chunks[backlog.next] as Uint8Array;
-    if (count < chunk.length) return void (chunks[backlog.next] = chunk.subarray(count));
+    if (count < chunk.length) {
+      chunks[backlog.next] = chunk.subarray(count);
+      return void (backlog.lengths[backlog.next] -= count);
+    }
     count -= chunk.length;
   }
 }

@@ -32,3 +32,6 @@ export const invalidFdType = (type: string) =>
 
 /** How a write ends when its socket is closed first. */
 export const ECANCELED = -125;
+
+export const memoryGone = (): Error =>
+  codedError(TypeError, "ERR_INVALID_STATE", "A buffer was transferred or shrunk before all of it was written");

@@ -66,14 +66,17 @@ const summary = (error) => ({ message: error.message, ...error });
   peer.destroy();
 }
 
-// Memory that moves away in the middle of its write is not read again. Node goes on reading it.
+// Memory that moves away in the middle of its write fails it, rather than leave a hole. Node goes on reading it.
 {
   const { client, peer } = await pair();
-  const bytes = Buffer.alloc(32 << 20);
-  client.end(bytes);
+  const bytes = new Uint8Array(32 << 20);
+  const written = new Promise((resolve) => client.write(bytes, resolve));
+  client.end("later");
   bytes.buffer.transfer();
-  await closed(peer.resume());
-  assert.ok(peer.bytesRead > 0);
+  const [error, chunks] = await Promise.all([errorOf(client), peer.toArray()]);
+  assert.equal(error.code, "ERR_INVALID_STATE");
+  assert.equal(await written, error);
+  assert.equal(Buffer.concat(chunks).includes("later"), false);
 }
 
 {
