@@ -69,9 +69,14 @@ function start(launch: Program | WorkerHandles | PoolHandles): void {
 }
 
 hooks.booted = () => {
-  installAtomicsWait();
+  installAtomicsWait(Atomics);
   installWasmStreaming();
   finishBoot();
+};
+
+hooks.context = (atomics: Atomics) => {
+  installAtomicsWait(atomics);
+  probes.context?.(atomics);
 };
 
 hooks.trace = (task: typeof probes.task) => (probes.task = task);

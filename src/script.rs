@@ -122,8 +122,14 @@ impl Running {
     pub(crate) fn start(runtime: &Runtime, Script { entry, args, data, heap_limit }: Script) -> Result<Self> {
         let program = Program { entry: entry?, args, exec_argv: Vec::new(), flag_words: Vec::new() };
         let guest = runtime.admit(limits_with_heap(heap_limit), data?);
-        let (stopped, outcome) = oneshot::channel();
-        let thread = program.start(&guest.family, Box::new(|outcome| _ = stopped.send(outcome)))?;
+        let (sender, outcome) = oneshot::channel();
+        let host = guest.host.clone();
+        let stopped = move |outcome: Outcome| {
+            // A port in data that the script never imported must close, or its other end would wait for ever.
+            drop(host.take_data());
+            let _ = sender.send(outcome);
+        };
+        let thread = program.start(&guest.family, Box::new(stopped))?;
         Ok(Self { thread, outcome, guest })
     }
 

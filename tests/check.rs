@@ -60,6 +60,7 @@ bugs! {
     check_then_act: 1, "Atomics.sub [0] 40 -> -20";
     condition_if: 1, "waits at Condition", "took from an empty stock";
     early_close: 0, "ERR_CHANNEL_CLOSED";
+    in_context: 1, "Atomics.load [0] is 0", "1 !== 2";
     late_listener: 0, "deadlock", "worker 1: idle";
     lock_order: 1, "ERR_DEADLOCK";
     lost_update: 1, "Atomics.load [0] is 0", "bugs/lost-update.mjs:7", "1 !== 2";
@@ -94,7 +95,7 @@ fn sampling_finds_a_bug_in_a_large_program() {
 
 #[test]
 fn pruned_and_full_searches_see_the_same_outcomes() {
-    for kind in ["atomics", "messages", "waits", "locks", "timers"] {
+    for kind in ["atomics", "messages", "waits", "locks", "timers", "files", "environment"] {
         let outcomes = |options: &[&str]| {
             let log = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("outcomes-{kind}-{}", options.len()));
             fs::write(&log, "").unwrap();

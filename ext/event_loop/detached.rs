@@ -2,7 +2,7 @@
 
 use std::io;
 use std::sync::{Mutex, MutexGuard, PoisonError};
-use std::thread::{Builder, JoinHandle};
+use std::thread::{self, Builder, JoinHandle};
 
 #[derive(Default)]
 pub struct Detached(Mutex<Vec<JoinHandle<()>>>);
@@ -35,7 +35,10 @@ impl Detached {
         let next = || self.handles().pop();
         while let Some(handle) = next() {
             dismiss();
-            drop(handle.join());
+            // A host's op may drop what the caller itself runs in.
+            if handle.thread().id() != thread::current().id() {
+                drop(handle.join());
+            }
         }
     }
 }

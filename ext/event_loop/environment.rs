@@ -6,6 +6,8 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use deno_core::op2;
 
+use crate::schedule::{self, Effect};
+
 type Variables = BTreeMap<String, String>;
 
 /// A clone shares the variables. A [`copy`](Self::copy) does so only until either is written.
@@ -28,14 +30,15 @@ impl Environment {
 
     #[must_use]
     pub fn copy(&self) -> Self {
-        Self(Arc::new(Mutex::new(self.with(|variables| variables.clone()))))
+        Self(Arc::new(Mutex::new(self.with(Effect::Read, |variables| variables.clone()))))
     }
 
     pub(crate) fn adopt(self) {
         CURRENT.set(self);
     }
 
-    fn with<T>(&self, use_them: impl FnOnce(&mut Arc<Variables>) -> T) -> T {
+    fn with<T>(&self, effect: Effect, use_them: impl FnOnce(&mut Arc<Variables>) -> T) -> T {
+        schedule::touch(&*self.0, effect);
         use_them(&mut self.0.lock().unwrap_or_else(PoisonError::into_inner))
     }
 }
@@ -49,13 +52,13 @@ impl FromIterator<(String, String)> for Environment {
 #[op2]
 #[string]
 pub fn op_env_get(#[string] name: &str) -> Option<String> {
-    Environment::current().with(|variables| variables.get(name).cloned())
+    Environment::current().with(Effect::Read, |variables| variables.get(name).cloned())
 }
 
 /// Without a value, removes the variable.
 #[op2]
 pub fn op_env_set(#[string] name: String, #[string] value: Option<String>) {
-    Environment::current().with(|variables| match value {
+    Environment::current().with(Effect::Write, |variables| match value {
         Some(value) => Arc::make_mut(variables).insert(name, value),
         None => Arc::make_mut(variables).remove(&name),
     });
@@ -64,5 +67,5 @@ pub fn op_env_set(#[string] name: String, #[string] value: Option<String>) {
 #[op2]
 #[serde]
 pub fn op_env_keys() -> Vec<String> {
-    Environment::current().with(|variables| variables.keys().cloned().collect())
+    Environment::current().with(Effect::Read, |variables| variables.keys().cloned().collect())
 }

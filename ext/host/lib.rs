@@ -2,7 +2,7 @@
 
 mod ops;
 
-use std::sync::{Arc, Mutex, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use serde::Deserialize;
 use weft_clone::message::Packet;
@@ -51,4 +51,10 @@ pub struct Host {
     pub data: Mutex<Option<Packet>>,
     /// The error that ended the main thread.
     pub uncaught: OnceLock<JsError>,
+}
+
+impl Host {
+    pub fn take_data(&self) -> Option<Packet> {
+        self.data.lock().unwrap_or_else(PoisonError::into_inner).take()
+    }
 }

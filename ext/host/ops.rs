@@ -2,7 +2,7 @@
 
 use std::convert::Infallible;
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::{Arc, PoisonError};
+use std::sync::Arc;
 
 use deno_core::{OpDecl, ToV8, op2, v8};
 use weft_base::Exception;
@@ -35,8 +35,7 @@ fn op_host_ops() -> Vec<(String, bool)> {
 /// Moves the script's data to the inbox, and returns its status, or else zero.
 #[op2(fast)]
 fn op_host_data() -> i32 {
-    let data = host().and_then(|host| host.data.lock().unwrap_or_else(PoisonError::into_inner).take());
-    data.map_or(0, |data| data.open(inbox::put))
+    host().and_then(|host| host.take_data()).map_or(0, |data| data.open(inbox::put))
 }
 
 /// Whether Rust can read all of the packed message.

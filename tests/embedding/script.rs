@@ -1,4 +1,7 @@
-use weft::{Error, Port, Runtime, Script};
+use std::sync::{Arc, Mutex, mpsc};
+use std::time::Duration;
+
+use weft::{Error, Port, Running, Runtime, Script};
 
 use crate::fails;
 
@@ -56,4 +59,28 @@ fn a_port_keeps_order_and_survives_a_bad_message() {
 
     assert!(fails!(runtime.run(Script::source("").data(&remote)), Error::Value(_)).contains("sent already"));
     assert!(serde_json::to_string(&Port::pair().1).is_err());
+}
+
+#[test]
+fn a_port_that_the_script_never_took_closes_at_its_end() {
+    let (mut port, remote) = Port::pair();
+    let running = Runtime::new().spawn(Script::source("throw 1").data(&remote)).unwrap();
+    fails!(port.receive::<i32>().wait(), Error::Closed);
+    fails!(running.wait(), Error::Uncaught(_));
+}
+
+#[test]
+fn an_op_can_drop_its_own_script() {
+    let slot = Arc::new(Mutex::new(None::<Running>));
+    let (own, (sender, dropped)) = (slot.clone(), mpsc::channel::<()>());
+    let quit = move |(): ()| {
+        let running = own.lock().unwrap().take();
+        drop(running);
+        sender.send(())
+    };
+    let runtime = Runtime::builder().op("quit", quit).build();
+    let mut held = slot.lock().unwrap();
+    *held = Some(runtime.spawn(Script::source("require('weft:host').ops.quit()")).unwrap());
+    drop(held);
+    dropped.recv_timeout(Duration::from_secs(60)).unwrap();
 }

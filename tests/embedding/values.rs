@@ -139,7 +139,8 @@ fn what_does_not_fit_is_refused_with_its_place() {
     fails!(read::<(u8, u8)>(pool, "[1, 2, 3]"), Error::Value(_));
     fails!(read::<String>(pool, r"'\ud800'"), Error::Value(_));
     assert!(fails!(read::<Value>(pool, "a = [], a.push(a), a"), Error::Value(_)).contains("cycle"));
-    let repeats = "Array(200).fill(['x'.repeat(1e7)])";
-    assert!(fails!(read::<Vec<[Discarded; 1]>>(pool, repeats), Error::Value(_)).contains("1 GiB"));
+    for repeats in ["Array(200).fill(['x'.repeat(1e7)])", "a = 'x'.repeat(1e7), Array.from(Array(200), () => [a])"] {
+        assert!(fails!(read::<Vec<[Discarded; 1]>>(pool, repeats), Error::Value(_)).contains("1 GiB"));
+    }
     fails!(pool.call::<()>("echo", (HashMap::from([((1, 2), 3)]),)).wait(), Error::Value(_));
 }

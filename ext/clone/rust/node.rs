@@ -79,6 +79,11 @@ impl<'m> Cursor<'m> {
         Self { words, attachments, at: 0, names: FxHashMap::default() }
     }
 
+    /// About how many bytes the message has.
+    pub fn size(&self) -> usize {
+        size_of_val(self.words) + self.attachments.iter().map(|attachment| attached(attachment).size()).sum::<usize>()
+    }
+
     #[inline]
     fn take(&mut self, count: usize) -> &'m [u32] {
         self.at += count;

@@ -14,7 +14,8 @@ use crate::message::Letter;
 /// The value is built by recursion, on a stack of the host's. This also ends a cycle.
 const MAX_DEPTH: usize = 512;
 /// An object that a message holds twice becomes two values, so a few references can mean any amount.
-const MAX_REPEATED_BYTES: usize = 1 << 30;
+/// A value may take this many bytes, and this many more for each byte of its message.
+const ALLOWANCE: (usize, usize) = (1 << 30, 32);
 const MAX_SAFE_INTEGER: f64 = ((1u64 << 53) - 1) as f64;
 
 type Read<T> = Result<T, ValueError>;
@@ -24,38 +25,42 @@ pub fn read<T: DeserializeOwned>(letter: Letter) -> Read<T> {
         Letter::Inline(words) => Cursor::new(words, &[]),
         Letter::Parcel(message) => Cursor::new(&message.words, &message.attachments),
     };
-    Reader { cursor, depth: 0, is_repeating: false, repeated: 0 }.next(PhantomData)
+    Reader { allowance: ALLOWANCE.0 + ALLOWANCE.1 * cursor.size(), cursor, depth: 0 }.next(PhantomData)
 }
 
 struct Reader<'m> {
     cursor: Cursor<'m>,
     depth: usize,
-    is_repeating: bool,
-    repeated: usize,
+    /// How many more bytes the value may take.
+    allowance: usize,
 }
 
 impl<'m> Reader<'m> {
+    #[inline]
+    fn charge(&mut self, bytes: usize) {
+        self.allowance = self.allowance.saturating_sub(bytes);
+    }
+
     /// However much of the value `seed` reads, the cursor ends up after it.
     #[inline]
     fn next<S: DeserializeSeed<'m>>(&mut self, seed: S) -> Read<S::Value> {
         let mut node = self.cursor.node();
-        let (was_repeating, mut back) = (self.is_repeating, None);
+        let mut back = None;
         if let Node::Reference(position, is_buffer) = node {
-            (self.is_repeating, back) = (true, Some(self.cursor.at));
+            back = Some(self.cursor.at);
             node = self.cursor.follow(position, is_buffer);
         }
-        self.repeated += if self.is_repeating { node.size() } else { 0 };
+        self.charge(node.size());
         self.depth += 1;
         let mut left = node.children();
         let value = if self.depth > MAX_DEPTH {
             Err(ValueError::new(format!("the value has a cycle, or nests more than {MAX_DEPTH} levels deep")))
-        } else if self.repeated > MAX_REPEATED_BYTES {
+        } else if self.allowance == 0 {
             Err(ValueError::new("the value refers to the same objects so often that it would take over 1 GiB"))
         } else {
             seed.deserialize(Value { reader: self, node, left: &mut left, key: Node::Nothing })
         };
         self.depth -= 1;
-        self.is_repeating = was_repeating;
         match back {
             Some(at) => self.cursor.at = at,
             None => self.cursor.skip(left),
@@ -282,10 +287,15 @@ impl<'m> de::MapAccess<'m> for Value<'_, 'm> {
     fn next_key_seed<S: DeserializeSeed<'m>>(&mut self, seed: S) -> Read<Option<S::Value>> {
         match &self.node {
             _ if *self.left == 0 => Ok(None),
-            Node::Fields(names) => seed.deserialize(Key(&names[names.len() - *self.left])).map(Some),
+            Node::Fields(names) => {
+                let name = &names[names.len() - *self.left];
+                self.reader.charge(name.len());
+                seed.deserialize(Key(name)).map(Some)
+            }
             Node::Properties(_) => {
                 *self.left -= 1;
                 self.key = self.reader.cursor.node();
+                self.reader.charge(self.key.size());
                 seed.deserialize(Key(&self.key.text()?)).map(Some)
             }
             _ => de::SeqAccess::next_element_seed(self, seed),

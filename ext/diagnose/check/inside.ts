@@ -46,13 +46,13 @@ function replace(object: object, name: string, value: (...args: any[]) => unknow
   Object.defineProperty(object, name, { value });
 }
 
-function scheduleAtomics(scheduler: Scheduler): void {
-  const { load } = Atomics;
+function scheduleAtomics(scheduler: Scheduler, atomics: Atomics): void {
+  const { load } = atomics;
 
   /** Makes a switch point of a method, which `perform` then stands in for on shared memory. */
   function schedule(name: keyof typeof Atomics & string, perform: (original: Operation, address: number) => Operation) {
-    const original = Atomics[name] as Operation;
-    replace(Atomics, name, (array: Int32Array, given: unknown, ...operands: unknown[]) => {
+    const original = atomics[name] as Operation;
+    replace(atomics, name, (array: Int32Array, given: unknown, ...operands: unknown[]) => {
       const start = scheduler.locate(array);
       if (start === 0) return original(array, given as number, ...operands);
       const index = Math.trunc(+(given as number)) || 0;
@@ -161,7 +161,8 @@ export function submitTo(scheduler: Scheduler): void {
       TASKS[kind] ?? (kind.startsWith("task") ? `runs ${kind === "task" ? "a task" : kind}` : undefined);
     if (operation !== undefined) scheduler.rename(operation);
   };
-  scheduleAtomics(scheduler);
+  probes.context = (atomics) => scheduleAtomics(scheduler, atomics);
+  scheduleAtomics(scheduler, Atomics);
   compileWebAssemblyAtOnce();
   virtualizeDate();
   seedRandom();

@@ -20,11 +20,15 @@ use nix::sys::time::TimeSpec;
 use nix::unistd::{self, AccessFlags};
 use weft_base::settle;
 use weft_event_loop::blocking;
+use weft_event_loop::schedule::{self, Effect};
 
 use crate::call::{Args, Outcome, Reply, outcome, unknown};
 use descriptors::Owner;
 
 pub const OPS: &[OpDecl] = &[op_fs()];
+
+/// Under `weft check`, its address stands for all files, as any call may depend on any other.
+static FILES: u8 = 0;
 
 type Job = Box<dyn FnOnce() -> Outcome + Send>;
 
@@ -39,6 +43,7 @@ fn op_fs<'s>(
     c: v8::Local<'s, v8::Value>,
     d: v8::Local<'s, v8::Value>,
 ) -> v8::Local<'s, v8::Value> {
+    schedule::touch(&FILES, Effect::Write);
     let owner = (name == "open" && d.is_true()).then(|| Owner::of(scope));
     let args = Args { scope, values: &[a, b, c, d] };
     // Only a synchronous call may use the program's memory: another could see it shrink or move away.
@@ -163,7 +168,7 @@ fn prepare(name: &str, args: &Args, owner: Option<std::sync::Arc<Owner>>) -> Job
         "realpath" => on_path("realpath", args, move |path| files::real_path(path).map(name_reply)),
         "unlink" => on_path("unlink", args, |path| fs::remove_file(path)),
         "rmdir" => on_path("rmdir", args, |path| fs::remove_dir(path)),
-        "rm" => on_path("rm", args, |path| fs::remove_dir_all(path)),
+        "rm" => on_path("rm", args, tree::remove_all),
         "mkdir" if second_flag => on_path("mkdir", args, move |path| tree::make_all(path, mode)),
         "mkdir" => on_path("mkdir", args, move |path| unistd::mkdir(path, mode)),
         "mkdtemp" => on_path("mkdtemp", args, move |template| unistd::mkdtemp(template).map(name_reply)),

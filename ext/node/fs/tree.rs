@@ -1,16 +1,18 @@
-//! Listing and making directories.
+//! Listing, making and removing directories.
 
-use std::ffi::OsStr;
+use std::ffi::{OsStr, OsString};
 use std::fs::{self, FileType};
 use std::io;
-use std::os::fd::{AsRawFd, BorrowedFd};
+use std::os::fd::{AsFd, AsRawFd, BorrowedFd};
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::FileTypeExt;
 use std::path::Path;
 
+use nix::dir::Dir;
 use nix::errno::Errno;
-use nix::fcntl::AtFlags;
+use nix::fcntl::{AT_FDCWD, AtFlags, OFlag};
 use nix::sys::stat::{Mode, fstatat};
+use nix::unistd::{UnlinkatFlags, unlinkat};
 
 use crate::call::Reply;
 
@@ -77,7 +79,8 @@ pub fn make_all(path: &Path, mode: Mode) -> io::Result<Reply> {
     };
     let mut missing = Vec::new();
     let mut first = None;
-    for directory in path.ancestors() {
+    // The ancestors of `a/.` do not include `a`.
+    for directory in std::iter::once(path).chain(path.components().as_path().ancestors()) {
         match make(directory) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => missing.push(directory),
             made => {
@@ -90,4 +93,47 @@ pub fn make_all(path: &Path, mode: Mode) -> io::Result<Reply> {
         first = first.or(make(directory)?.then_some(directory));
     }
     Ok(first.map_or(Reply::Nothing, Reply::text))
+}
+
+/// A directory that is being emptied.
+struct Level {
+    directory: Dir,
+    /// In the level above.
+    name: OsString,
+    left: Vec<OsString>,
+}
+
+impl Level {
+    /// Follows no link, so that one swapped in meanwhile cannot lead out of the tree.
+    fn enter(parent: BorrowedFd, name: OsString) -> nix::Result<Self> {
+        let flags = OFlag::O_DIRECTORY | OFlag::O_NOFOLLOW | OFlag::O_CLOEXEC;
+        let mut directory = Dir::openat(parent, name.as_os_str(), flags, Mode::empty())?;
+        let names = directory.iter().map(|entry| Ok(OsStr::from_bytes(entry?.file_name().to_bytes()).to_owned()));
+        let mut left = names.collect::<nix::Result<Vec<_>>>()?;
+        left.retain(|name| name != "." && name != "..");
+        Ok(Self { directory, name, left })
+    }
+}
+
+/// Removes a directory and all in it. `fs::remove_dir_all` recurses, and overflows the stack in a deep tree.
+pub fn remove_all(path: &Path) -> nix::Result<()> {
+    let mut levels = vec![Level::enter(AT_FDCWD, path.into())?];
+    while let Some(level) = levels.last_mut() {
+        let step = if let Some(name) = level.left.pop() {
+            match unlinkat(&level.directory, name.as_os_str(), UnlinkatFlags::NoRemoveDir) {
+                Err(Errno::EISDIR) => Level::enter(level.directory.as_fd(), name).map(|below| levels.push(below)),
+                removed => removed,
+            }
+        } else {
+            let name = std::mem::take(&mut level.name);
+            levels.pop();
+            let parent = levels.last().map_or(AT_FDCWD, |above| above.directory.as_fd());
+            unlinkat(parent, name.as_os_str(), UnlinkatFlags::RemoveDir)
+        };
+        // Another process may be removing it too.
+        if step != Err(Errno::ENOENT) {
+            step?;
+        }
+    }
+    Ok(())
 }

@@ -4,6 +4,7 @@ mod sandbox;
 
 use deno_core::v8::script_compiler::{self, CompileOptions, NoCacheReason, Source};
 use deno_core::{OpDecl, op2, v8};
+use weft_base::{hooks, string};
 
 pub const OPS: &[OpDecl] = &[op_vm_context(), op_vm_compile()];
 
@@ -18,7 +19,12 @@ fn op_vm_context<'s>(
     let context = v8::Context::new(scope, v8::ContextOptions { global_template, ..Default::default() });
     context.set_security_token(scope.get_current_context().get_security_token(scope));
     context.set_allow_generation_from_strings(allow_eval);
-    context.global(scope)
+    let global = context.global(scope);
+    // This passes over the sandbox, which must not notice.
+    if let Some(atomics) = global.get_real_named_property(scope, string(scope, "Atomics").into()) {
+        hooks::call(scope, "context", &[atomics]);
+    }
+    global
 }
 
 fn elements<'s, T>(scope: &v8::PinScope<'s, '_>, list: v8::Local<v8::Array>) -> Option<Vec<v8::Local<'s, T>>>

@@ -12,6 +12,7 @@ const reports = {
   channel: /worker \d+ "pool": blocked, waiting for a value from Channel\n/,
   condition: /main: idle\n {2}awaits its turn at Condition\n/,
   waitAsync: /main: idle\n {2}awaits an Atomics\.waitAsync\n/,
+  notANumber: /awaits an Atomics\.waitAsync\n/,
   webLock: /holds Web Lock "db"\n\nworker 1: idle\n {2}awaits its turn for Web Lock "db", held by main\n/,
 };
 

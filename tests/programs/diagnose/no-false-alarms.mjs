@@ -13,7 +13,7 @@ const folder = mkdtempSync(join(tmpdir(), "weft-quiet-"));
 execFileSync("mkfifo", [join(folder, "fileRead")]);
 
 const SELF_ENDING =
-  "timer unreferencedTimer timedWait timedWaitAsync timedReceive taskTimeout computing child blockingChild";
+  "timer unreferencedTimer timedWait timedWaitAsync inContext timedReceive taskTimeout computing child blockingChild";
 const endings = {
   ...Object.fromEntries(SELF_ENDING.split(" ").map((kind) => [kind, undefined])),
   fileRead: (_, path) => writeFile(path, "at last"),

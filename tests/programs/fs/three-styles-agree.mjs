@@ -18,6 +18,9 @@ for (const style of styles) {
   try {
     assert.equal(await it.mkdir(`${root}/a/b`, { recursive: true }), `${root}/a`);
     assert.equal(await it.mkdir(`${root}/a/b`, { recursive: true }), undefined);
+    assert.equal(await it.mkdir(`${root}/dotted/b/.`, { recursive: true }), `${root}/dotted`);
+    await it.symlink(`${root}/a`, `${root}/dotted/b/outside`);
+    await it.rm(`${root}/dotted`, { recursive: true });
     const file = `${root}/a/b/file`;
     await it.writeFile(pathToFileURL(file), "é", { flush: true });
     await it.appendFile(Buffer.from(file), "2122", "hex");

@@ -11,6 +11,7 @@ assert.equal(vm.runInContext("Object.keys(this).sort().join()", context), "a,b,c
 assert.throws(() => vm.runInContext("'use strict'; undeclared = 1", context), { name: "ReferenceError" });
 assert.equal("undeclared" in context, false);
 assert.equal(vm.runInNewContext("typeof process"), "undefined");
+assert.equal(vm.runInNewContext("Atomics.wait.constructor === Function"), true);
 assert.notEqual(vm.runInNewContext("Array"), Array);
 assert.equal(vm.runInThisContext("Array"), Array);
 assert.throws(() => vm.runInNewContext("eval('1')", {}, { contextCodeGeneration: { strings: false } }), /EvalError/);

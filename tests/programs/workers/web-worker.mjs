@@ -38,4 +38,10 @@ const fromBlob = new Worker(blobUrl);
 URL.revokeObjectURL(blobUrl);
 assert.equal((await new Promise((resolve) => (fromBlob.onmessage = resolve))).data, "from a blob: é");
 
+// Libraries tell by its class that they are in a worker.
+const classes = "postMessage([WorkerGlobalScope, DedicatedWorkerGlobalScope].map((type) => self instanceof type))";
+const detector = new Worker(`data:text/javascript,${classes}`);
+assert.deepEqual((await new Promise((resolve) => (detector.onmessage = resolve))).data, [true, true]);
+assert.equal(typeof WorkerGlobalScope, "undefined");
+
 console.log("ok");
