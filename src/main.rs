@@ -67,7 +67,9 @@ fn main() {
         // Node's other spellings of `-p`, in which clap would take the `e` for the code.
         match words.get(1..).unwrap_or_default() {
             [first, ..] if first == "-pe" => words[1] = "-p".into(),
-            [first, second, ..] if first == "-p" && second == "-e" => drop(words.remove(2)),
+            [first, second, ..] if matches!((&**first, &**second), ("-p" | "--print", "-e" | "--eval")) => {
+                drop(words.remove(2))
+            }
             _ => {}
         }
         match Cli::try_parse_from(&words) {

@@ -204,6 +204,7 @@ fn the_mandelbrot_example_writes_a_picture() {
 fn print_has_node_s_other_spellings() {
     run(&["-pe", "1 + 1"]).prints("2\n");
     run(&["-p", "-e", "1 + 1"]).prints("2\n");
+    run(&["--print", "--eval", "1 + 1"]).prints("2\n");
 }
 
 #[test]

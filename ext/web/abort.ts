@@ -13,6 +13,7 @@ import {
   EventTarget,
   LISTENERS_CHANGED,
   setListenerLimit,
+  unproxied,
   UNSTOPPABLE,
 } from "./event_target.ts";
 import { defineInterface, toSequence } from "./webidl.ts";
@@ -90,7 +91,7 @@ export class AbortSignal extends EventTarget {
 
   static any(iterable: Iterable<AbortSignal>): AbortSignal {
     const signals = toSequence(iterable, "signals").map((item, index) => {
-      if (typeof item === "object" && item !== null && #aborted in item) return item;
+      if (isAbortSignal(item)) return AbortSignal.#behind(item as never);
       throw codedError(TypeError, "ERR_INVALID_ARG_TYPE", `signals[${index}] is not of type AbortSignal.`);
     });
     const signal = new AbortSignal(CONSTRUCT);
@@ -106,19 +107,24 @@ export class AbortSignal extends EventTarget {
   }
 
   get aborted(): boolean {
-    return this.#aborted;
+    return AbortSignal.#behind(this).#aborted;
   }
 
   get reason(): unknown {
-    return this.#reason;
+    return AbortSignal.#behind(this).#reason;
   }
 
   throwIfAborted(): void {
-    if (this.#aborted) throw this.#reason;
+    const signal = AbortSignal.#behind(this);
+    if (signal.#aborted) throw signal.#reason;
   }
 
   override [LISTENERS_CHANGED](type: string, count: number): void {
     if (type === "abort" && this.#link !== undefined) this.#link.pinned = count > 0 ? this : undefined;
+  }
+
+  static #behind(signal: AbortSignal): AbortSignal {
+    return #aborted in signal ? signal : unproxied(signal);
   }
 
   #settle(reason: unknown): void {
@@ -162,7 +168,8 @@ defineInterface(AbortSignal, ["aborted"]);
 defineInterface(AbortController, ["signal"]);
 
 export function isAbortSignal(value: unknown): value is globalThis.AbortSignal {
-  return typeof value === "object" && value !== null && hasBrand(value);
+  const target = unproxied(value);
+  return typeof target === "object" && target !== null && hasBrand(target);
 }
 
 /** Calls `listener` once `signal` is aborted, even if another listener stops the event. */

@@ -3,7 +3,7 @@
 // It departs from the DOM standard as Node does: there is no tree, so listeners run in the order in
 // which they were added, and what a listener throws or rejects with is an uncaught exception.
 
-import { op_private_symbol } from "ext:ops";
+import { op_get_proxy_details, op_private_symbol } from "ext:ops";
 import { codedError, invalidArgType, invalidThis, missingArgs } from "../base/errors.ts";
 import { validateAbortSignal } from "../base/validate.ts";
 import { reportLater } from "../event_loop/ticks.ts";
@@ -97,9 +97,16 @@ export function isEventTarget(value: unknown): value is EventTarget {
   return (value as EventTarget | undefined)?.[LISTENERS] !== undefined;
 }
 
+/** What is behind any proxies, which hide private state. In Node, one can stand for a target. */
+export function unproxied<T>(value: T): T {
+  const details = op_get_proxy_details(value);
+  return details === null ? value : unproxied(details[0] as T);
+}
+
 /** A method called with no receiver acts on the global object. */
 function receiver(value: unknown): EventTarget {
-  const target = value ?? globalThis;
+  if (isEventTarget(value)) return value;
+  const target = unproxied(value ?? globalThis);
   if (!isEventTarget(target)) throw invalidThis("EventTarget");
   return target;
 }

@@ -235,6 +235,10 @@ fn chunk_line(bytes: &[u8], insecure: bool) -> Parsed {
     if extensions.iter().any(|byte| byte.is_ascii_control() && *byte != b'\t') {
         return Err(Fault("STRICT", "Invalid character in chunk extensions"));
     }
+    // A proxy that reads on to the closing quote would see other chunks.
+    if line.ends_with(b"\n") && ends_within_quotes(extensions) {
+        return Err(Fault("STRICT", "Invalid character in chunk extensions quoted value"));
+    }
     match httparse::parse_chunk_size(line) {
         Ok(Status::Complete((size, length @ ..=MAX_LENGTH))) => {
             Ok(Some(Part { size, meaning: Meaning { flags: 0, length }, ..Part::default() }))
@@ -243,4 +247,16 @@ fn chunk_line(bytes: &[u8], insecure: bool) -> Parsed {
         Ok(Status::Complete(_)) => Err(TOO_LARGE),
         Err(_) => Err(if digits > 16 { TOO_LARGE } else { INVALID }),
     }
+}
+
+fn ends_within_quotes(text: &[u8]) -> bool {
+    let (mut bytes, mut quoted) = (text.iter(), false);
+    while let Some(byte) = bytes.next() {
+        match byte {
+            b'"' => quoted = !quoted,
+            b'\\' if quoted => _ = bytes.next(),
+            _ => {}
+        }
+    }
+    quoted
 }

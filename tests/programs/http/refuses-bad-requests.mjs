@@ -29,6 +29,7 @@ const cases = [
   ]),
   ...["", "g", "1 ", "-1", "f".repeat(17)].map((size) => [`${CHUNKED}${size}\r\n`, "INVALID_CHUNK_SIZE"]),
   [`${CHUNKED}1;a\nb\r\n`, "CR_EXPECTED"],
+  ...['"b', '"b\\"'].map((value) => [`${CHUNKED}1;a=${value}\r\n`, "STRICT"]),
   [`${CHUNKED}1\r\nab\r\n`, "STRICT"],
   [`${CHUNKED}0\r\nContent-Length: 1\r\n\r\n`, "INVALID_CONTENT_LENGTH"],
   [`${CHUNKED}1;${"a".repeat(17_000)}`, "CHUNK_EXTENSIONS_OVERFLOW", 413],
