@@ -8,6 +8,7 @@ mod crew;
 mod functions;
 pub mod hosted;
 mod interrupt;
+mod priority;
 mod submit;
 mod task;
 mod watchdog;

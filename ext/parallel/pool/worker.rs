@@ -16,7 +16,7 @@ use weft_sync::{Listener, Promptness, Seat};
 
 use super::crew::{Pool, increment};
 use super::task::{Address, Control, Ending, ReplyPort, Task, reply, submitters, touch_pools};
-use super::watchdog;
+use super::{priority, watchdog};
 
 const MAX_KNOWN_SUBMITTERS: usize = 64;
 /// A worker with no task may yet be busy, in a timer that an earlier task left.
@@ -44,6 +44,7 @@ fn with<T>(use_it: impl FnOnce(&mut Worker) -> Option<T>) -> Option<T> {
 }
 
 pub fn take_seat(pool: Arc<Pool>, seat: Seat<Task>) {
+    priority::give_way_to_loops();
     WORKER.set(Some(Worker {
         pool,
         seat,
