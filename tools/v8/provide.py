@@ -58,7 +58,7 @@ def obtain(version: str, target: str, asset: str) -> bytes:
 
     if target != from_source.TARGET:
         sys.exit(f"V8: only {from_source.TARGET} can be built here. Set WEFT_V8_ARCHIVE to a copy of {asset}.")
-    say("building from source instead. This happens once, and takes about 21 minutes on two cores.")
+    say("building from source instead. This happens once, and takes about 25 minutes on two cores.")
     return from_source.build(version)
 
 
