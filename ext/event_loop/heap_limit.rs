@@ -25,8 +25,8 @@ fn judge(isolate: &mut v8::Isolate, limit: usize) {
     // From four fifths of the limit, V8 gives up on collections that free little.
     if isolate.get_heap_statistics().used_heap_size() >= limit / 5 * 4 {
         thread::with_current(|thread| thread.stop(Outcome::OutOfMemory));
-    } else {
-        isolate.remove_near_heap_limit_callback(near_limit, limit);
-        install(isolate);
     }
+    // Also once it is stopped: should V8 drop that request, the thread must not fill all the room.
+    isolate.remove_near_heap_limit_callback(near_limit, limit);
+    install(isolate);
 }
