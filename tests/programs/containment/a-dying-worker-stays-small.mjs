@@ -1,4 +1,4 @@
-// V8 now and then drops a termination in a warm worker's microtask. Its next task must not get the room to unwind.
+// A warm worker that fills its heap in a microtask, with more such tasks queued, must not get to use its room to unwind.
 import assert from "node:assert/strict";
 import { Pool } from "weft:pool";
 
